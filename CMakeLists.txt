@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kiln VERSION 0.1.0 DESCRIPTION "An IDE for writing and profiling OpenCL kernels"
+        LANGUAGES C CXX)
+
+option(KILN_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KILN_WARNINGS_AS_ERRORS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# g++ 12 reports every inlined std::optional as maybe uninitialised.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+add_compile_definitions(QT_NO_KEYWORDS)
+add_link_options(LINKER:--as-needed)
+
+include(GNUInstallDirs)
+include(app/cmake/dependencies.cmake)
+include(app/cmake/layers.cmake)
+
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,190 @@
+#include "commands.h"
+
+#include "data/datafile.h"
+#include "data/files.h"
+#include "data/text.h"
+#include "exchange/trace.h"
+#include "workflow/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+SetupRequest requestFor(const Options& options) {
+    return {.file = fs::absolute(options.file).lexically_normal(), .overrides = options.overrides};
+}
+
+/// The devices that the options name; none, with the reason in `findings`, if one is missing.
+std::vector<const Device*> chosenDevices(const Inventory& inventory, const Options& options,
+                                         Findings& findings) {
+    std::vector<const Device*> chosen;
+    for (const std::string& wanted :
+         options.devices.empty() ? std::vector<std::string>(1) : options.devices) {
+        const auto found = chooseDevice(inventory.devices, wanted);
+        if (!found) {
+            findings.add({Status::NoDevice,
+                          {inventory.devices.empty()
+                               ? noDeviceAdvice()
+                               : Diagnostic{Severity::Error, Code::NoDevice, found.error()}}});
+            append(findings.diagnostics, inventory.problems);
+            return {};
+        }
+        chosen.push_back(&inventory.devices[*found]);
+    }
+    return chosen;
+}
+
+/// Reports what keeps a set-up from being used without a driver, and returns whether nothing does.
+bool accept(const Setup& setup, bool withProblems, Findings& findings) {
+    if (hasErrors(setup.analysis.diagnostics) && setup.hasProgram()) {
+        findings.add({Status::BuildError, setup.analysis.diagnostics});
+        append(findings.diagnostics, describeOffers(setup.offers));
+        return false;
+    }
+    if (setup.hasProgram())
+        append(findings.diagnostics, setup.analysis.diagnostics);
+    Diagnostics problems = setup.problems;
+    std::erase_if(problems, [&](const Diagnostic& problem) {
+        return !withProblems && setup.hasProgram() && problem.code != Code::Usage;
+    });
+    findings.add({hasErrors(problems) ? Status::Invalid : Status::Ok, problems});
+    return !hasErrors(problems);
+}
+
+void write(const fs::path& file, std::string_view bytes, Findings& findings) {
+    if (const auto written = writeFile(file, bytes))
+        findings.written.push_back(file);
+    else
+        findings.refuse(Code::File,
+                        fmt::format("cannot write {}: {}.", file.string(), written.error()));
+}
+
+std::vector<SaveQuery> savesFor(const Options& options, const Setup& setup, Findings& findings) {
+    std::vector<SaveQuery> saves;
+    for (const std::string& save : options.saves) {
+        const std::string name = save.substr(0, save.find('='));
+        const std::string file = save.substr(std::min(save.size(), name.size() + 1));
+        const Buffer* buffer = findNamed(setup.plan.buffers, name);
+        if (file.empty())
+            findings.refuse(Code::Usage, fmt::format("--save {}: write BUFFER=FILE.", save));
+        else if (const auto format = dataFormatOf(file); !format)
+            findings.refuse(Code::Usage, fmt::format("--save {}: {}.", save, format.error()));
+        else if (buffer != nullptr)
+            saves.push_back(
+                {static_cast<BufferId>(buffer - setup.plan.buffers.data()), fs::absolute(file)});
+        else if (!hasErrors(setup.problems) && !hasErrors(setup.analysis.diagnostics))
+            findings.refuse(Code::Usage,
+                            fmt::format("--save {}: there is no buffer `{}`.{}", save, name,
+                                        suggestName(name, namesOf(setup.plan.buffers))));
+    }
+    return saves;
+}
+
+void writeOutputs(const Options& options, const RunReport& report, std::span<const SaveQuery> saves,
+                  Findings& findings) {
+    for (const SaveQuery& save : saves)
+        report.worker->call(save, {})
+            .map([&](Done) { findings.written.emplace_back(save.path); })
+            .or_else([&](const Failure& failure) { findings.add(failure); });
+    if (!options.trace.empty())
+        write(options.trace, chromeTrace(report.pass()->timeline, report.device), findings);
+    if (!options.binary.empty())
+        report.worker->call(BinaryQuery{}, {})
+            .map([&](const std::string& bytes) { write(options.binary, bytes, findings); })
+            .or_else([&](const Failure& failure) { findings.add(failure); });
+}
+
+} // namespace
+
+Findings listDevices(const Options& options) {
+    const Inventory inventory = WorkerPool().discover();
+    Findings findings{.deviceDetail =
+                          options.brief ? Findings::Detail::Summary : Findings::Detail::Everything};
+    const std::vector<const Device*> chosen = chosenDevices(inventory, options, findings);
+    if (chosen.empty())
+        return findings;
+    findings.diagnostics = inventory.problems;
+    for (const Device& device : inventory.devices) {
+        if (options.devices.empty() || std::ranges::count(chosen, &device) > 0)
+            findings.devices.push_back(device);
+    }
+    return findings;
+}
+
+Findings lint(const Options& options) {
+    const Setup setup = loadSetup(requestFor(options), {});
+    Findings findings{.kernels = setup.analysis.kernels};
+    accept(setup, !setup.projectText.empty(), findings);
+    return findings;
+}
+
+Findings init(const Options& options) {
+    Findings findings;
+    SetupRequest request = requestFor(options);
+    const fs::path file = projectFileFor(request.file);
+    std::error_code ignored;
+    if (isProjectFile(request.file))
+        findings.refuse(Code::Usage, "`init` takes a kernel's source file, not a project.");
+    else if (fs::exists(file, ignored) && !options.force)
+        findings.refuse(Code::File,
+                        fmt::format("{} exists already and is left as it is. --force replaces it.",
+                                    file.filename().string()));
+    if (findings.status != Status::Ok)
+        return findings;
+    request.unsaved[file] = "";
+    if (const Setup setup = loadSetup(request, {}); accept(setup, true, findings))
+        write(file,
+              "# Guessed by Kiln. The comments give its reasons.\n" +
+                  writeProject(setup.project, setup.guesses),
+              findings);
+    return findings;
+}
+
+Findings run(const Options& options) {
+    Findings findings;
+    WorkerPool pool;
+    const Inventory inventory = pool.discover();
+    const auto limit = std::chrono::duration_cast<Nanoseconds>(
+        std::chrono::duration<double>(options.timeoutSeconds));
+    for (const Device* device : chosenDevices(inventory, options, findings)) {
+        const auto setup =
+            std::make_shared<Setup>(loadSetup(requestFor(options), {inventory.devices, device}));
+        const bool first = findings.runs.empty();
+        const std::vector<SaveQuery> saves =
+            first ? savesFor(options, *setup, findings) : std::vector<SaveQuery>();
+        if (first && findings.status != Status::Ok)
+            break;
+        findings.devices.push_back(*device);
+        const RunReport& report = findings.runs.emplace_back(
+            kiln::run(setup, *device, pool, {.watch = {.timeLimit = limit}}));
+        findings.status = std::min(findings.status, report.status);
+        std::ranges::copy_if(report.diagnostics, std::back_inserter(findings.diagnostics),
+                             [&](const Diagnostic& diagnostic) {
+                                 return std::ranges::count(findings.diagnostics, diagnostic) == 0;
+                             });
+        if (first && report.pass() != nullptr)
+            writeOutputs(options, report, saves, findings);
+    }
+    return findings;
+}
+
+Findings exportHost(const Options& options) {
+    Findings findings;
+    const Setup setup = loadSetup(requestFor(options), {});
+    if (!accept(setup, true, findings))
+        return findings;
+    const HostProgram program =
+        generateHost({setup.project, setup.plan, setup.parameters}, options.language);
+    if (auto files = saveHost(program, options.folder))
+        findings.written = std::move(*files);
+    else
+        findings.refuse(Code::File, files.error());
+    return findings;
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,143 @@
+#include "findings.h"
+
+#include "workflow/verdict.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace kiln::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class Range, class Convert>
+Json listOf(const Range& items, Convert convert) {
+    Json list = Json::array();
+    for (const auto& item : items)
+        list.push_back(convert(item));
+    return list;
+}
+
+Json numberJson(const Number& number) {
+    const auto* whole = std::get_if<Integer>(&number);
+    if (whole == nullptr)
+        return toDouble(number);
+    return *whole < 0 ? Json(static_cast<std::int64_t>(*whole))
+                      : Json(static_cast<std::uint64_t>(*whole));
+}
+
+Json diagnosticJson(const Diagnostic& diagnostic) {
+    return {{"file", diagnostic.location.file},     {"line", diagnostic.location.line},
+            {"column", diagnostic.location.column}, {"severity", nameOf(diagnostic.severity)},
+            {"code", nameOf(diagnostic.code)},      {"message", diagnostic.message}};
+}
+
+Json deviceJson(const Device& device) {
+    Json properties = Json::object();
+    for (const Property& property : device.properties)
+        properties[property.name] =
+            std::visit([](const auto& value) { return Json(value); }, property.value);
+    return {{"name", device.name},
+            {"type", nameOf(device.type)},
+            {"platform", device.platform},
+            {"driver", device.address.driver},
+            {"properties", properties}};
+}
+
+Json kernelJson(const Kernel& kernel) {
+    return {{"name", kernel.name},
+            {"file", kernel.location.file},
+            {"line", kernel.location.line},
+            {"args", listOf(kernel.arguments, [](const KernelArgument& argument) {
+                 return Json{{"name", argument.name},
+                             {"type", argument.typeName},
+                             {"space", nameOf(argument.space)}};
+             })}};
+}
+
+Json eventJson(const Event& event) {
+    Json json{{"name", event.name},
+              {"kind", nameOf(event.kind)},
+              {"queue", event.queue},
+              {"queued_ns", event.times.queued.count()},
+              {"submit_ns", event.times.submit.count()},
+              {"start_ns", event.times.start.count()},
+              {"end_ns", event.times.end.count()},
+              {"bytes", event.bytes},
+              {"trusted", event.trusted}};
+    if (event.kind == EventKind::Kernel) {
+        json["global"] = event.shape.global;
+        json["local"] = event.shape.local.empty() ? Json() : Json(event.shape.local);
+    }
+    return json;
+}
+
+Json buffersJson(const Plan& plan, const Pass& pass) {
+    Json list = Json::array();
+    for (BufferId id = 0; id < plan.buffers.size(); ++id) {
+        const Buffer& buffer = plan.buffers[id];
+        Json& json = list.emplace_back(Json{{"name", buffer.name},
+                                            {"type", buffer.type.name},
+                                            {"shape", buffer.shape},
+                                            {"changed", pass.buffers[id].changed}});
+        if (const auto plain = buffer.type.plain()) {
+            const Summary& summary = pass.buffers[id].summaries.front();
+            const auto bound = [&](const Bytes& bytes) {
+                return bytes.empty() ? Json() : numberJson(loadNumber(plain->scalar, bytes));
+            };
+            json.update({{"min", bound(summary.minimum)},
+                         {"max", bound(summary.maximum)},
+                         {"nans", summary.nans},
+                         {"unwritten", summary.unwritten}});
+        }
+        if (const auto verdict = verdictOn(plan, pass, id))
+            json["verified"] = verdict->right;
+    }
+    return list;
+}
+
+Json resultJson(const RunReport& report) {
+    Json parameters = Json::object();
+    for (const auto& [name, value] : report.setup->parameters)
+        parameters[name] = numberJson(value);
+    Json json{{"variant", "default"},
+              {"device", report.device},
+              {"params", parameters},
+              {"status", nameOf(report.status)},
+              {"median_ns", report.timing ? Json(report.timing->median.count()) : Json()},
+              {"samples", report.timing ? report.timing->samples : 0}};
+    if (report.firstPass) {
+        json.update({{"build_ns", report.firstPass->build.duration.count()},
+                     {"first_launch_ns", report.firstPass->timeline.launchDelay().count()},
+                     {"transfer_ns", report.pass()->timeline.transferTime().count()}});
+    }
+    return json;
+}
+
+} // namespace
+
+void printJson(const Findings& findings) {
+    const bool verified = findings.status == Status::Ok && !findings.runs.empty() &&
+                          std::ranges::all_of(findings.runs, &RunReport::verified);
+    Json json{
+        {"status", nameOf(findings.status)},
+        {"verified", verified},
+        {"diagnostics", listOf(findings.diagnostics, diagnosticJson)},
+        {"devices", listOf(findings.devices, deviceJson)},
+        {"kernels", listOf(findings.kernels, kernelJson)},
+        {"events", Json::array()},
+        {"results", listOf(findings.runs, resultJson)},
+        {"written", listOf(findings.written, [](const auto& file) { return file.string(); })}};
+    if (!findings.runs.empty()) {
+        const RunReport& report = findings.runs.front();
+        json.update({{"printf", report.printed.text}, {"build_log", report.buildLog}});
+        if (const Pass* pass = report.pass())
+            json.update({{"events", listOf(pass->timeline.events, eventJson)},
+                         {"buffers", buffersJson(report.setup->plan, *pass)}});
+    }
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+} // namespace kiln::cli

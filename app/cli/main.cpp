@@ -1,0 +1,139 @@
+#include "commands.h"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+namespace kiln::cli {
+namespace {
+
+int exitStatusOf(Status status) {
+    switch (status) {
+    case Status::Ok:
+        return 0;
+    case Status::Invalid:
+        return 2;
+    case Status::NoDevice:
+        return 3;
+    default:
+        return 1;
+    }
+}
+
+class CommandLine {
+public:
+    CommandLine() {
+        m_app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
+        m_app.require_subcommand(1);
+        m_app.add_flag("--json", m_json, "Print one JSON object");
+        m_app.footer("Exit status: 0 ok; 1 build error, fault, crash, timeout or mismatch; 2 "
+                     "invalid; 3 no device.");
+
+        add("devices", "List platforms, devices and their properties", listDevices)
+            ->add_flag("--brief", m_options.brief, "Only the summary of each device");
+        addWithFile("lint", "Show diagnostics and kernel signatures; needs no device", lint);
+        addWithFile("init", "Write the guessed project beside a source file", init)
+            ->add_flag("--force", m_options.force, "Replace a project that exists");
+
+        CLI::App* running = addWithFile("run", "Build, run, verify and time", run);
+        repeatable(
+            running->add_option("--save", m_options.saves,
+                                "Write a buffer to .npy, .csv, .tsv, .txt, .bin, .png or .jpg"),
+            "BUFFER=FILE");
+        running->add_option("--trace", m_options.trace, "Write the timeline as Chrome trace JSON")
+            ->type_name("FILE");
+        running
+            ->add_option("--save-binary", m_options.binary,
+                         "Write the program binary that the driver built")
+            ->type_name("FILE");
+
+        CLI::App* exporting = addWithFile("export", "Write a standalone host program", exportHost);
+        const std::map<std::string, HostLanguage> languages{
+            {"c", HostLanguage::C}, {"cpp", HostLanguage::Cpp}, {"pyopencl", HostLanguage::Python}};
+        exporting
+            ->add_option_function<std::string>(
+                "--to",
+                [this, languages](const std::string& name) {
+                    m_options.language = languages.at(name);
+                },
+                "The language")
+            ->required()
+            ->transform(CLI::IsMember(languages, CLI::ignore_case));
+        exporting->add_option("-o,--output", m_options.folder, "The folder to write into")
+            ->required()
+            ->type_name("DIR");
+    }
+
+    int execute(int argc, char** argv) {
+        Findings findings;
+        try {
+            m_app.parse(argc, argv);
+            findings = m_command(m_options);
+        } catch (const CLI::Success& request) {
+            return m_app.exit(request);
+        } catch (const CLI::ParseError& error) {
+            m_json = std::any_of(argv, argv + argc,
+                                 [](std::string_view word) { return word == "--json"; });
+            findings.refuse(Code::Usage, std::string(error.what()) + ". See `kiln-cli --help`.");
+        }
+        (m_json ? printJson : printText)(findings);
+        return exitStatusOf(findings.status);
+    }
+
+private:
+    using Command = Findings (*)(const Options&);
+
+    static void repeatable(CLI::Option* option, const char* valueName) {
+        option->type_name(valueName)->allow_extra_args(false);
+    }
+
+    CLI::App* add(const char* name, const char* description, Command command) {
+        CLI::App* app = m_app.add_subcommand(name, description)->callback([this, command] {
+            m_command = command;
+        });
+        app->add_flag("--json", m_json, "Print one JSON object");
+        repeatable(app->add_option("--device", m_options.devices,
+                                   "An index, cpu, gpu or part of a name; may repeat"),
+                   "DEVICE");
+        return app;
+    }
+
+    CLI::App* addWithFile(const char* name, const char* description, Command command) {
+        constexpr double week = 604800;
+        CLI::App* app = add(name, description, command);
+        app->add_option("FILE", m_options.file, "A .cl file or a .kiln.toml project")
+            ->required()
+            ->type_name("");
+        app->add_option("--kernel", m_options.overrides.kernel, "The kernel to launch")
+            ->type_name("NAME");
+        repeatable(app->add_option("--set", m_options.overrides.values, "Set a parameter"),
+                   "NAME=VALUE");
+        repeatable(app->add_option("-D", m_options.overrides.macros, "Define a macro"),
+                   "NAME[=VALUE]");
+        repeatable(
+            app->add_option("-I", m_options.overrides.includeFolders, "Add an include folder"),
+            "DIR");
+        app->add_option("--timeout", m_options.timeoutSeconds,
+                        "The limit for one pass; 30 by default")
+            ->type_name("SECONDS")
+            ->check(CLI::Range(0.001, week).description(""));
+        return app;
+    }
+
+    CLI::App m_app{"Runs, verifies and times OpenCL kernels without host code.", "kiln-cli"};
+    Options m_options;
+    bool m_json = false;
+    Command m_command = nullptr;
+};
+
+} // namespace
+} // namespace kiln::cli
+
+int main(int argc, char** argv) {
+    try {
+        return kiln::cli::CommandLine().execute(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "kiln-cli: %s\n", error.what());
+        return 2;
+    }
+}

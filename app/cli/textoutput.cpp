@@ -1,0 +1,168 @@
+#include "findings.h"
+
+#include "workflow/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace kiln::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+constexpr std::size_t mostEventsListed = 24;
+
+std::size_t widthOf(const std::string& text) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+/// `alignment` has a `<` or a `>` for each column.
+void printTable(const std::vector<Row>& rows, std::string_view alignment,
+                std::string_view indent = "") {
+    std::vector<std::size_t> widths(alignment.size());
+    for (const Row& row : rows)
+        std::ranges::transform(row, widths, widths.begin(),
+                               [](const std::string& cell, std::size_t width) {
+                                   return std::max(width, widthOf(cell));
+                               });
+    for (const Row& row : rows) {
+        std::string line(indent);
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string padding(widths[column] - widthOf(row[column]), ' ');
+            line +=
+                (alignment[column] == '<' ? row[column] + padding : padding + row[column]) + "  ";
+        }
+        fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+}
+
+std::string shortPath(const std::filesystem::path& file) {
+    const std::string relative = file.lexically_proximate(std::filesystem::current_path());
+    return relative.starts_with("../..") ? file.string() : relative;
+}
+
+std::string placeOf(const Location& location) {
+    if (location.file.empty())
+        return "kiln-cli";
+    return shortPath(location.file) +
+           (location.line == 0 ? "" : fmt::format(":{}:{}", location.line, location.column));
+}
+
+void printDevice(const Device& device, std::size_t index, bool everything) {
+    fmt::print("{}Device {}: {} ({})\n", index == 0 ? "" : "\n", index, device.name,
+               nameOf(device.type));
+    std::vector<Row> facts;
+    for (const DeviceFact& fact : summarize(device))
+        facts.push_back({fact.label, fact.value, fact.meaning});
+    printTable(facts, "<<<", "  ");
+    for (auto first = device.properties.begin(); everything && first != device.properties.end();) {
+        fmt::print("\n  {}\n", first->group);
+        for (const std::string group = first->group;
+             first != device.properties.end() && first->group == group; ++first) {
+            constexpr std::size_t longestLine = 56;
+            const auto* items = std::get_if<std::vector<std::string>>(&first->value);
+            const bool listed = items != nullptr && first->text.size() > longestLine;
+            fmt::print("    {:38}{}\n", first->label,
+                       listed ? fmt::format("{}", fmt::join(*items, fmt::format("\n{:42}", "")))
+                              : first->text);
+        }
+    }
+}
+
+void printKernel(const Kernel& kernel) {
+    fmt::print("kernel {}  ({})\n", kernel.name, placeOf(kernel.location));
+    std::vector<Row> rows;
+    for (const KernelArgument& argument : kernel.arguments) {
+        constexpr std::array directions{"unused", "read", "written", "read and written"};
+        rows.push_back({argument.declaration(), argument.name,
+                        argument.takesBuffer() ? directions.at((argument.mayRead() ? 1 : 0) +
+                                                               (argument.mayWrite() ? 2 : 0))
+                                               : ""});
+    }
+    printTable(rows, "<<<", "  ");
+}
+
+void printEvents(const Timeline& timeline) {
+    if (timeline.events.size() <= mostEventsListed) {
+        std::vector<Row> rows{{"Command", "Name", "Queue", "Start", "Duration", "Size"}};
+        for (const Event& event : timeline.events) {
+            rows.push_back(
+                {std::string(nameOf(event.kind)), event.name, timeline.queues[event.queue],
+                 formatDuration(event.times.start - timeline.events.front().times.queued),
+                 formatDuration(event.times.duration()),
+                 event.kind == EventKind::Kernel ? describe(event.shape)
+                                                 : formatBytes(event.bytes)});
+        }
+        printTable(rows, "<<<>><");
+        return;
+    }
+    std::map<std::pair<EventKind, std::string>, std::pair<std::uint64_t, Nanoseconds>> totals;
+    for (const Event& event : timeline.events) {
+        auto& [count, time] = totals[{event.kind, event.name}];
+        ++count;
+        time += event.times.duration();
+    }
+    std::vector<Row> rows{{"Command", "Name", "Count", "Total"}};
+    for (const auto& [command, total] : totals)
+        rows.push_back({std::string(nameOf(command.first)), command.second,
+                        formatCount(total.first), formatDuration(total.second)});
+    printTable(rows, "<<>>");
+}
+
+void printRun(const RunReport& report) {
+    const std::string& printed = report.printed.text;
+    fmt::print("{}{}", printed, printed.empty() ? "" : printed.ends_with('\n') ? "\n" : "\n\n");
+    fmt::print("Device: {}\n", report.device);
+    if (const Pass* pass = report.pass()) {
+        const Plan& plan = report.setup->plan;
+        if (!report.setup->guesses.empty())
+            fmt::print("Set-up: guessed; `kiln-cli init` writes it out, with reasons\n");
+        std::vector<Row> buffers{{"Buffer", "Type", "Shape", "Holds", "Expected"}};
+        for (BufferId id = 0; id < plan.buffers.size(); ++id) {
+            const Buffer& buffer = plan.buffers[id];
+            const auto verdict = verdictOn(plan, *pass, id);
+            buffers.push_back({buffer.name, buffer.type.name, formatExtent(buffer.shape),
+                               describe(pass->buffers[id].summaries, buffer.type),
+                               !verdict         ? ""
+                               : verdict->right ? verdict->text
+                                                : "wrong"});
+        }
+        fmt::print("\n");
+        printTable(buffers, "<<<<<");
+        fmt::print("\n");
+        printEvents(pass->timeline);
+        std::vector<Row> costs;
+        for (const Cost& cost : costsOf(report))
+            costs.push_back({cost.label, cost.value, cost.detail});
+        fmt::print("\n");
+        printTable(costs, "<<<");
+        fmt::print("\n");
+    }
+    fmt::print("{}\n", headline(report));
+}
+
+} // namespace
+
+void printText(const Findings& findings) {
+    for (std::size_t index = 0;
+         index < findings.devices.size() && findings.deviceDetail != Findings::Detail::None;
+         ++index)
+        printDevice(findings.devices[index], index,
+                    findings.deviceDetail == Findings::Detail::Everything);
+    std::ranges::for_each(findings.kernels, printKernel);
+    for (const RunReport& report : findings.runs) {
+        fmt::print("{}", &report == findings.runs.data() ? "" : "\n");
+        printRun(report);
+    }
+    for (const auto& file : findings.written)
+        fmt::print("Wrote {}\n", shortPath(std::filesystem::absolute(file)));
+    std::fflush(stdout);
+    for (const Diagnostic& diagnostic : findings.diagnostics)
+        fmt::print(stderr, "{}: {}: {}\n", placeOf(diagnostic.location),
+                   nameOf(diagnostic.severity), diagnostic.message);
+}
+
+} // namespace kiln::cli

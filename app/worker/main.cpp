@@ -1,0 +1,5 @@
+#include "worker/server/server.h"
+
+int main() {
+    kiln::serve();
+}

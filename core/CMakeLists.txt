@@ -1,0 +1,75 @@
+# Each layer may use only those above it.
+
+kiln_layer(data
+    SOURCES compare.cpp datafile.cpp datatype.cpp elementtype.cpp files.cpp fill.cpp image.cpp
+            npy.cpp number.cpp overview.cpp picture.cpp summary.cpp table.cpp text.cpp units.cpp
+    PUBLIC fmt::fmt tl::expected Threads::Threads
+    PRIVATE Boost::headers ImathHalf ${STB_LIBRARY})
+# The loops over whole buffers live here.
+target_compile_options(kiln_data PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -ffp-contract=off)
+
+kiln_layer(plan
+    SOURCES buildlog.cpp device.cpp diagnostic.cpp event.cpp outcome.cpp plan.cpp program.cpp
+            shape.cpp
+    USES data)
+
+kiln_layer(opencl
+    SOURCES contents.cpp discovery.cpp drivers.cpp errors.cpp executor.cpp inspection.cpp
+            memory.cpp passrunner.cpp pocl.cpp programs.cpp properties.cpp propertyvalue.cpp
+            recorder.cpp session.cpp
+    USES plan
+    PRIVATE OpenCL::OpenCL)
+target_compile_definitions(kiln_opencl PRIVATE
+    KILN_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+
+kiln_layer(worker/protocol
+    SOURCES messages.cpp
+    USES plan
+    PRIVATE Boost::headers cereal::cereal)
+
+kiln_layer(worker/server
+    SOURCES printcapture.cpp server.cpp
+    USES opencl worker/protocol)
+
+kiln_layer(worker/client
+    SOURCES obituary.cpp pool.cpp process.cpp worker.cpp
+    USES worker/protocol)
+
+kiln_layer(language
+    SOURCES accessmodel.cpp analysis.cpp bundle.cpp cursor.cpp formula.cpp layout.cpp
+            signature.cpp tracer.cpp tracercalls.cpp tracerexpressions.cpp vocabulary.cpp
+    USES plan
+    PUBLIC Boost::headers
+    PRIVATE LibClang)
+
+kiln_layer(project
+    SOURCES bounds.cpp expression.cpp expressionparser.cpp guess.cpp guesslaunch.cpp
+            roles.cpp sizing.cpp valuation.cpp planbuffers.cpp plancode.cpp plancontents.cpp
+            planexpectations.cpp planlaunch.cpp planner.cpp plansteps.cpp project.cpp
+            projectreader.cpp projectwriter.cpp scope.cpp sources.cpp tablereader.cpp tomledit.cpp
+            tomltext.cpp
+    USES language
+    PRIVATE tomlplusplus::tomlplusplus)
+
+kiln_layer(measure
+    SOURCES timing.cpp
+    USES worker/client)
+
+foreach(host cfamily c cpp python)
+    file(READ exchange/hosts/${host}.txt HOST_${host})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exchange/hosts/${host}.txt)
+endforeach()
+configure_file(exchange/hosttexts.h.in generated/hosttexts.h @ONLY)
+kiln_layer(exchange
+    SOURCES hostcode.cpp hostcommands.cpp hostcontents.cpp hostexpression.cpp hostwriter.cpp
+            phrasebook.cpp trace.cpp
+    USES project
+    PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+kiln_layer(workflow
+    SOURCES document.cpp run.cpp setup.cpp verdict.cpp workbench.cpp workbench.h workspace.cpp
+            workspace.h
+    USES project measure exchange
+    PUBLIC Qt6::Core)
+set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

@@ -1,0 +1,84 @@
+#include "data/files.h"
+
+#include "data/units.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+tl::unexpected<std::string> systemFailure() {
+    return failure(std::generic_category().message(errno));
+}
+
+Result<void> writeAndSync(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+    std::ofstream stream(file, std::ios::binary);
+    if (stream)
+        write(stream);
+    stream.close();
+    if (!stream)
+        return systemFailure();
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const Result<void> synced =
+        fdatasync(descriptor) == 0 || errno == EINVAL ? Result<void>() : systemFailure();
+    close(descriptor);
+    return synced;
+}
+
+} // namespace
+
+Result<std::string> readFile(const fs::path& file, std::uint64_t largest) {
+    std::error_code error;
+    const std::uint64_t size = fs::file_size(file, error);
+    if (error)
+        return failure(error.message());
+    if (size > largest)
+        return failure(
+            fmt::format("it has {}, and the limit is {}", formatBytes(size), formatBytes(largest)));
+    std::string bytes(size, '\0');
+    if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+        return systemFailure();
+    return bytes;
+}
+
+Result<void> writeFile(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+    std::error_code error;
+    const fs::file_status old = fs::status(file, error);
+    if (fs::exists(old) && !fs::is_regular_file(old))
+        return writeAndSync(file, write);
+    if (fs::exists(old) && access(file.c_str(), W_OK) != 0)
+        return systemFailure();
+
+    const fs::path target = fs::exists(old) ? fs::canonical(file, error) : file;
+    const fs::path draft =
+        fs::path(target).replace_filename(fmt::format(".kiln-{}-{}", getpid(), gettid()));
+    Result<void> written = writeAndSync(draft, write);
+    if (written && fs::exists(old))
+        fs::permissions(draft, old.permissions(), error);
+    if (written && std::rename(draft.c_str(), target.c_str()) != 0)
+        written = systemFailure();
+    fs::remove(draft, error);
+    return written;
+}
+
+Result<void> writeFile(const fs::path& file, std::string_view bytes) {
+    return writeFile(file, [bytes](std::ostream& stream) { stream << bytes; });
+}
+
+Result<std::int64_t> stampOf(const fs::path& file) {
+    std::error_code error;
+    const std::uint64_t size = fs::file_size(file, error);
+    const auto changed = error ? fs::file_time_type() : fs::last_write_time(file, error);
+    if (error)
+        return failure(error.message());
+    return changed.time_since_epoch().count() ^ static_cast<std::int64_t>(size);
+}
+
+} // namespace kiln

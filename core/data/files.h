@@ -1,0 +1,26 @@
+#pragma once
+
+#include "data/basics.h"
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+
+namespace kiln {
+
+/// Sources and project files are no larger than this.
+constexpr std::uint64_t largestTextFile = std::uint64_t{16} << 20;
+
+/// The file's bytes as they are. An error is the system's reason, without the file's name.
+[[nodiscard]] Result<std::string> readFile(const std::filesystem::path& file,
+                                           std::uint64_t largest = largestTextFile);
+
+/// Replaces the file in one step, or leaves it whole. It follows links and keeps permissions.
+[[nodiscard]] Result<void> writeFile(const std::filesystem::path& file,
+                                     const std::function<void(std::ostream&)>& write);
+[[nodiscard]] Result<void> writeFile(const std::filesystem::path& file, std::string_view bytes);
+
+/// A number that changes whenever the file does.
+[[nodiscard]] Result<std::int64_t> stampOf(const std::filesystem::path& file);
+
+} // namespace kiln

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "language/signature.h"
+#include "plan/program.h"
+
+#include <filesystem>
+#include <map>
+
+namespace kiln {
+
+/// Text that stands in for files on disk, by absolute path.
+using UnsavedFiles = std::map<std::filesystem::path, std::string>;
+
+struct Macro {
+    std::string name;
+    std::string value;
+    FieldPath origin;
+};
+
+/// What one program is compiled from. Several sources are joined in order, as OpenCL joins them.
+struct SourceSet {
+    std::vector<std::filesystem::path> sources;
+    std::vector<std::filesystem::path> includeFolders;
+    std::vector<Macro> macros;
+    /// For the driver: everything but `-D` and `-I`.
+    std::vector<std::string> options;
+};
+
+struct Analysis {
+    std::vector<Kernel> kernels;
+    /// Clang's view. Where a device is at hand, its driver has the last word.
+    Diagnostics diagnostics;
+    ProgramSource program;
+    /// The sources and every header that they include.
+    std::vector<std::filesystem::path> files;
+};
+
+/// Parses the sources with libclang. It needs no device, and takes milliseconds.
+[[nodiscard]] Analysis analyze(const SourceSet& sources, const UnsavedFiles& unsaved,
+                               const Dialect& dialect);
+
+} // namespace kiln

@@ -1,0 +1,136 @@
+#include "opencl/drivers.h"
+
+#include "data/text.h"
+#include "opencl/api.h"
+#include "opencl/pocl.h"
+#include "opencl/properties.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace kiln {
+namespace {
+
+/// Every loader reads the folder that `OCL_ICD_VENDORS` names, once, at its first call.
+class PrivateVendorsFolder {
+public:
+    explicit PrivateVendorsFolder(const std::string& library)
+        : m_folder(std::filesystem::temp_directory_path(m_error) / "kiln-XXXXXX") {
+        if (m_error || mkdtemp(m_folder.data()) == nullptr) {
+            // ocl-icd, Debian's loader, also takes the library itself.
+            m_folder.clear();
+            setenv("OCL_ICD_VENDORS", library.c_str(), 1);
+        } else {
+            std::ofstream(m_folder + "/driver.icd") << library << '\n';
+            setenv("OCL_ICD_VENDORS", (m_folder + "/").c_str(), 1);
+        }
+        unsetenv("OCL_ICD_FILENAMES");
+    }
+    PrivateVendorsFolder(const PrivateVendorsFolder&) = delete;
+    PrivateVendorsFolder& operator=(const PrivateVendorsFolder&) = delete;
+    ~PrivateVendorsFolder() { std::filesystem::remove_all(m_folder, m_error); }
+
+private:
+    std::error_code m_error;
+    std::string m_folder;
+};
+
+template <class T>
+T valueOf(const Device& device, std::string_view name) {
+    const Property* property = findNamed(device.properties, name);
+    return property != nullptr ? std::get<T>(property->value) : T{};
+}
+
+DeviceType typeOf(cl_device_type bits) {
+    if ((bits & CL_DEVICE_TYPE_CPU) != 0)
+        return DeviceType::Cpu;
+    if ((bits & CL_DEVICE_TYPE_GPU) != 0)
+        return DeviceType::Gpu;
+    return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? DeviceType::Accelerator : DeviceType::Other;
+}
+
+DeviceLimits limitsOf(const Device& device) {
+    const auto number = [&](std::string_view name) { return valueOf<std::uint64_t>(device, name); };
+    Extent sizes = valueOf<Extent>(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
+    sizes.resize(3, 1);
+    return {.groupItems = number("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
+            .groupSize = {sizes[0], sizes[1], sizes[2]},
+            .localBytes = number("CL_DEVICE_LOCAL_MEM_SIZE"),
+            .constantBytes = number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"),
+            .bufferBytes = number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+            .globalBytes = number("CL_DEVICE_GLOBAL_MEM_SIZE"),
+            .addressBits = number("CL_DEVICE_ADDRESS_BITS"),
+            .planeSize = {number("CL_DEVICE_IMAGE2D_MAX_WIDTH"),
+                          number("CL_DEVICE_IMAGE2D_MAX_HEIGHT")},
+            .volumeSize = {number("CL_DEVICE_IMAGE3D_MAX_WIDTH"),
+                           number("CL_DEVICE_IMAGE3D_MAX_HEIGHT"),
+                           number("CL_DEVICE_IMAGE3D_MAX_DEPTH")},
+            .imageLayers = number("CL_DEVICE_IMAGE_MAX_ARRAY_SIZE"),
+            .outOfOrder = std::ranges::count(valueOf<std::vector<std::string>>(
+                                                 device, "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"),
+                                             "out of order") > 0};
+}
+
+Dialect dialectOf(const Device& device) {
+    using Names = std::vector<std::string>;
+    Dialect dialect{.extensions = valueOf<Names>(device, "CL_DEVICE_EXTENSIONS")};
+    // The specification fixes the form "OpenCL 3.0 anything".
+    if (const auto version = valueOf<std::string>(device, "CL_DEVICE_VERSION");
+        version.size() >= 10)
+        dialect.openclVersion = (version[7] - '0') * 100 + (version[9] - '0') * 10;
+    // Without -cl-std the specification asks for 1.2, but PoCL compiles 3.0.
+    if (device.platform == poclPlatform && dialect.openclVersion >= 300)
+        dialect.standard = "CL3.0";
+    for (const std::string& feature : valueOf<Names>(device, "CL_DEVICE_OPENCL_C_FEATURES"))
+        dialect.extensions.push_back(feature.substr(0, feature.find(' ')));
+    if (valueOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"))
+        dialect.macros.emplace_back("__IMAGE_SUPPORT__=1");
+    if (device.platform == "NVIDIA CUDA")
+        dialect.macros.emplace_back("__NV_CL_C_VERSION=120");
+    return dialect;
+}
+
+Device describeDevice(const cl::Device& handle, DeviceAddress address) {
+    cl_platform_id platform = nullptr;
+    handle.getInfo(CL_DEVICE_PLATFORM, &platform);
+    Device device{.address = std::move(address),
+                  .type = typeOf(handle.getInfo<CL_DEVICE_TYPE>()),
+                  .properties = queryProperties(platform, handle())};
+    device.name = valueOf<std::string>(device, "CL_DEVICE_NAME");
+    device.platform = valueOf<std::string>(device, "CL_PLATFORM_NAME");
+    device.computeUnits = valueOf<std::uint64_t>(device, "CL_DEVICE_MAX_COMPUTE_UNITS");
+    device.limits = limitsOf(device);
+    device.dialect = dialectOf(device);
+    return device;
+}
+
+} // namespace
+
+std::vector<cl::Device> loadedDevices() {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    std::vector<cl::Device> all;
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        all.insert(all.end(), devices.begin(), devices.end());
+    }
+    return all;
+}
+
+Outcome<std::vector<Device>> loadDriver(const std::string& library) {
+    configurePocl();
+    const PrivateVendorsFolder vendors(library);
+    return guarded([&]() -> Outcome<std::vector<Device>> {
+        std::vector<Device> devices;
+        for (const cl::Device& handle : loadedDevices())
+            devices.push_back(
+                describeDevice(handle, {library, static_cast<std::uint32_t>(devices.size())}));
+        return devices;
+    });
+}
+
+} // namespace kiln

@@ -1,0 +1,207 @@
+#include "opencl/executor.h"
+
+#include "data/text.h"
+#include "opencl/inspection.h"
+#include "opencl/passrunner.h"
+#include "opencl/pocl.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln {
+
+struct Executor::State {
+    /// A pass that stands between two rounds of the plan's first loop.
+    struct Playback {
+        explicit Playback(Session& session)
+            : runner(session, PassRunner::Scope::DeviceOnly, recorder) {}
+        Recorder recorder;
+        PassRunner runner;
+        std::uint64_t round = 0;
+    };
+
+    explicit State(const Device& device)
+        : isPocl(device.platform == poclPlatform),
+          session(std::make_unique<Session>(std::vector{device.address.index})) {}
+
+    /// A context holds just the devices that the plan uses, because a program is built for all.
+    void suitContextTo(const Plan& plan) {
+        std::vector<std::uint32_t> devices{session->devices().front()};
+        for (const Queue& queue : plan.queues) {
+            if (std::ranges::count(devices, queue.device) == 0)
+                devices.push_back(queue.device);
+        }
+        if (devices != session->devices()) {
+            playback.reset();
+            session = std::make_unique<Session>(devices);
+        }
+    }
+
+    Done seek(std::optional<std::uint64_t> round) {
+        const std::span<const Command> commands = session->plan().commands;
+        const Command* loop = session->plan().firstLoop();
+        if (loop == nullptr)
+            return {};
+        const auto position = static_cast<std::size_t>(loop - commands.data());
+        if (!playback || !round || *round < playback->round) {
+            playback = std::make_unique<Playback>(*session);
+            playback->runner.run(round ? commands.first(position) : commands);
+        }
+        while (round && playback->round < std::min(*round, std::get<Loop>(loop->action).count))
+            playback->runner.runRound(*loop, playback->round++);
+        playback->runner.snapshot();
+        if (!round)
+            playback.reset();
+        return {};
+    }
+
+    Outcome<Built> buildAll(const Plan& plan, Programs& programs, Recorder& recorder) {
+        compilingAhead.reset();
+        suitContextTo(plan);
+        ProgramCache& cache = session->cache();
+        const bool reused = cache.holds(plan.programs.front());
+        for (const ProgramSource& source : plan.programs) {
+            const bool known = cache.holds(source);
+            const bool users = programs.empty();
+            const Nanoseconds start = recorder.now();
+            auto program = cache.build(source);
+            if (!program) {
+                // The other programs come from expressions, which are part of the project.
+                program.error().status = users ? program.error().status : Status::Invalid;
+                return tl::unexpected(program.error());
+            }
+            if (!known)
+                recorder.noteHost(users ? "build" : "build expressions", HostActivity::Build,
+                                  start);
+            programs.push_back(*program);
+        }
+        const BuiltProgram& main = *programs.front();
+        return Built{parseBuildLog(main.log(), plan.programs.front()), main.log(), main.duration(),
+                     reused};
+    }
+
+    bool isPocl;
+    std::unique_ptr<Session> session;
+    std::unique_ptr<Playback> playback;
+    std::optional<CompileAhead> compilingAhead;
+};
+
+Executor::Executor(std::unique_ptr<State> state) : m_state(std::move(state)) {}
+
+Executor::~Executor() = default;
+
+Outcome<std::unique_ptr<Executor>> Executor::open(const Device& device) {
+    return guarded([&]() -> Outcome<std::unique_ptr<Executor>> {
+        auto state = std::make_unique<State>(device);
+        return std::unique_ptr<Executor>(new Executor(std::move(state)));
+    });
+}
+
+void Executor::warmUp() {
+    // Only a text that no disk cache has seen makes the driver load its compiler.
+    const auto unique = std::chrono::system_clock::now().time_since_epoch().count();
+    const ProgramSource source{fmt::format(
+        "__kernel void warm(__global long* a) {{ a[get_global_id(0)] = {}; }}\n", unique)};
+    std::ignore = guarded([&] {
+        return m_state->session->cache().build(source).map([&](const auto& program) {
+            // The code generator loads at the first launch.
+            const cl::CommandQueue& queue = m_state->session->housekeeping();
+            const cl::Buffer target(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY,
+                                    sizeof(cl_long));
+            program->kernel("warm").setArg(0, target);
+            enqueueLaunch(queue, program->kernel("warm"), {{1}, {1}}, {});
+            queue.finish();
+        });
+    });
+}
+
+Outcome<Built> Executor::build(const Plan& plan, bool ahead) {
+    return guarded([&] {
+        Programs programs;
+        Recorder unused;
+        auto built = m_state->buildAll(plan, programs, unused);
+        if (built && ahead && m_state->isPocl) {
+            std::vector<CompileAhead::Job> jobs;
+            for (const auto& program : programs)
+                jobs.push_back({program->handle()});
+            for (const Launch* launch : plan.allLaunches())
+                jobs[launch->program].shapes.push_back(launch->shape);
+            m_state->compilingAhead.emplace(jobs);
+        }
+        return built;
+    });
+}
+
+Outcome<Pass> Executor::run(const Plan& plan, const StageListener& onStage) {
+    return guarded([&]() -> Outcome<Pass> {
+        Recorder recorder;
+        Programs programs;
+        m_state->playback.reset();
+        onStage(Stage::Building);
+        const auto built = m_state->buildAll(plan, programs, recorder);
+        if (!built)
+            return tl::unexpected(built.error());
+
+        onStage(Stage::Filling);
+        const Nanoseconds filling = recorder.now();
+        if (const auto loaded = m_state->session->load(plan, std::move(programs), onStage); !loaded)
+            return tl::unexpected(loaded.error());
+        recorder.noteHost("fill buffers", HostActivity::Prepare, filling);
+
+        onStage(Stage::Running);
+        PassRunner runner(*m_state->session, PassRunner::Scope::Whole, recorder);
+        runner.run(plan.commands);
+        recorder.finish(m_state->session->queues());
+
+        onStage(Stage::Verifying);
+        const Nanoseconds verifying = recorder.now();
+        Pass pass{.build = *built, .loops = runner.loops()};
+        inspect(*m_state->session, pass);
+        recorder.noteHost("verify", HostActivity::Verify, verifying);
+        pass.timeline = std::move(recorder.timeline());
+        pass.timeline.queues = namesOf(plan.queues);
+        return pass;
+    });
+}
+
+Outcome<Samples> Executor::time(std::uint32_t passes) {
+    return guarded([&]() -> Outcome<Samples> {
+        m_state->compilingAhead.reset();
+        m_state->playback.reset();
+        Samples samples;
+        while (samples.kernelTimes.size() < passes) {
+            Recorder recorder;
+            PassRunner(*m_state->session, PassRunner::Scope::DeviceOnly, recorder)
+                .run(m_state->session->plan().commands);
+            recorder.finish(m_state->session->queues());
+            const Timeline& timeline = recorder.timeline();
+            const bool trusted = std::ranges::all_of(timeline.events, &Event::trusted);
+            const Nanoseconds onHost = timeline.host.back().end - timeline.host.front().start;
+            samples.kernelTimes.push_back(trusted ? timeline.total(EventKind::Kernel) : onHost);
+            samples.trusted = samples.trusted && trusted;
+        }
+        return samples;
+    });
+}
+
+template <class Query>
+Outcome<typename Query::Reply> Executor::answer(const Query& query) {
+    return guarded([&]() -> Outcome<typename Query::Reply> {
+        if constexpr (std::is_same_v<Query, SeekQuery>)
+            return m_state->seek(query.round);
+        else
+            return kiln::answer(*m_state->session, query);
+    });
+}
+
+template Outcome<PageQuery::Reply> Executor::answer(const PageQuery&);
+template Outcome<EnvelopeQuery::Reply> Executor::answer(const EnvelopeQuery&);
+template Outcome<HistogramQuery::Reply> Executor::answer(const HistogramQuery&);
+template Outcome<WindowQuery::Reply> Executor::answer(const WindowQuery&);
+template Outcome<MismatchQuery::Reply> Executor::answer(const MismatchQuery&);
+template Outcome<SaveQuery::Reply> Executor::answer(const SaveQuery&);
+template Outcome<SeekQuery::Reply> Executor::answer(const SeekQuery&);
+template Outcome<BinaryQuery::Reply> Executor::answer(const BinaryQuery&);
+
+} // namespace kiln

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "plan/outcome.h"
+#include "plan/query.h"
+
+#include <functional>
+#include <memory>
+
+namespace kiln {
+
+using StageListener = std::function<void(Stage)>;
+
+/// Builds and runs plans on one device of the loaded driver. A kernel can end the process or never
+/// return, so only a worker has one.
+class Executor {
+public:
+    [[nodiscard]] static Outcome<std::unique_ptr<Executor>> open(const Device& device);
+    Executor(const Executor&) = delete;
+    Executor& operator=(const Executor&) = delete;
+    ~Executor();
+
+    /// Loads the driver's compiler, which makes the first build of a process several times slower.
+    void warmUp();
+
+    /// Builds the plan's programs, and runs nothing. With `ahead`, it also starts the compile that
+    /// the driver would do at the first launch.
+    [[nodiscard]] Outcome<Built> build(const Plan& plan, bool ahead);
+
+    [[nodiscard]] Outcome<Pass> run(const Plan& plan, const StageListener& onStage);
+
+    /// Times the kernels of the plan that ran last.
+    [[nodiscard]] Outcome<Samples> time(std::uint32_t passes);
+
+    /// Answers one of the queries in plan/query.h.
+    template <class Query>
+    [[nodiscard]] Outcome<typename Query::Reply> answer(const Query& query);
+
+private:
+    struct State;
+    explicit Executor(std::unique_ptr<State> state);
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace kiln

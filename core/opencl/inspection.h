@@ -1,0 +1,21 @@
+#pragma once
+
+#include "opencl/session.h"
+
+// What can be learnt from the buffers that a pass left on the host.
+namespace kiln {
+
+/// Fills in the pass's buffers, comparisons and overruns.
+void inspect(Session& session, Pass& pass);
+
+[[nodiscard]] Outcome<Page> answer(const Session& session, const PageQuery& query);
+[[nodiscard]] Outcome<std::vector<Range>> answer(const Session& session,
+                                                 const EnvelopeQuery& query);
+[[nodiscard]] Outcome<Histogram> answer(const Session& session, const HistogramQuery& query);
+[[nodiscard]] Outcome<std::vector<double>> answer(const Session& session, const WindowQuery& query);
+[[nodiscard]] Outcome<std::optional<std::uint64_t>> answer(const Session& session,
+                                                           const MismatchQuery& query);
+[[nodiscard]] Outcome<Done> answer(const Session& session, const SaveQuery& query);
+[[nodiscard]] Outcome<std::string> answer(const Session& session, const BinaryQuery& query);
+
+} // namespace kiln

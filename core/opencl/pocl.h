@@ -1,0 +1,37 @@
+#pragma once
+
+#include "opencl/api.h"
+
+#include <sys/types.h>
+
+// What Kiln does for PoCL alone.
+namespace kiln {
+
+constexpr std::string_view poclPlatform = "Portable Computing Language";
+
+/// Sets up the process before PoCL starts its threads.
+void configurePocl();
+
+/// PoCL compiles a kernel again at the first launch of each shape. This does that compile early,
+/// into PoCL's disk cache, without running anything.
+///
+/// It works in a forked copy of the process, for three reasons: PoCL reads the variable that names
+/// the shapes only once; it also compiles a generic version that no launch uses; and a run can end
+/// the copy instead of waiting for it.
+class CompileAhead {
+public:
+    struct Job {
+        cl::Program program;
+        std::vector<LaunchShape> shapes;
+    };
+
+    explicit CompileAhead(const std::vector<Job>& jobs);
+    CompileAhead(const CompileAhead&) = delete;
+    CompileAhead& operator=(const CompileAhead&) = delete;
+    ~CompileAhead();
+
+private:
+    pid_t m_process = -1;
+};
+
+} // namespace kiln

@@ -1,0 +1,116 @@
+#include "opencl/session.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+cl::NDRange rangeOf(const Extent& sizes) {
+    switch (sizes.size()) {
+    case 1:
+        return {sizes[0]};
+    case 2:
+        return {sizes[0], sizes[1]};
+    case 3:
+        return {sizes[0], sizes[1], sizes[2]};
+    default:
+        return cl::NullRange;
+    }
+}
+
+cl::Context contextFor(std::span<const std::uint32_t> positions) {
+    const std::vector<cl::Device> all = loadedDevices();
+    std::vector<cl::Device> chosen;
+    for (const std::uint32_t position : positions)
+        chosen.push_back(all.at(position));
+    return {chosen};
+}
+
+} // namespace
+
+void enqueueLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
+                   const LaunchShape& shape, DeviceMemory::Order order) {
+    queue.enqueueNDRangeKernel(kernel, rangeOf(shape.offset), rangeOf(shape.global),
+                               rangeOf(shape.local), order.after, order.done);
+}
+
+Session::Session(std::vector<std::uint32_t> devices)
+    : m_devices(std::move(devices)),
+      m_context(contextFor(m_devices)),
+      m_cache(m_context),
+      m_housekeeping(m_context, loadedDevices().at(m_devices.front())) {}
+
+Outcome<void> Session::load(const Plan& plan, Programs programs, const StageListener& onStage) {
+    const Plan previous = std::exchange(m_plan, plan);
+    m_programs = std::move(programs);
+    auto loaded = guarded([&] {
+        if (plan.queues != previous.queues)
+            createQueues();
+        Outcome<void> fine = loadContents(previous, onStage);
+        const auto memoryOf = [this](const Argument& argument) {
+            return m_slots[std::get<BufferArgument>(argument).buffer].device.handle();
+        };
+        for (const Launch* launch : plan.steps())
+            fine = fine.and_then([&] { return checkResources(*launch, bind(*launch, memoryOf)); });
+        return fine;
+    });
+    if (!loaded) {
+        m_plan = {};
+        m_slots.clear();
+        m_expected.clear();
+    }
+    return loaded;
+}
+
+void Session::createQueues() {
+    const std::vector<cl::Device> all = loadedDevices();
+    m_queues.clear();
+    for (const Queue& queue : m_plan.queues)
+        m_queues.emplace_back(m_context, all.at(queue.device),
+                              CL_QUEUE_PROFILING_ENABLE |
+                                  (queue.outOfOrder ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0));
+}
+
+// PoCL accepts a launch with too much local memory and then aborts.
+Outcome<void> Session::checkResources(const Launch& launch, const cl::Kernel& kernel) const {
+    const auto device = m_housekeeping.getInfo<CL_QUEUE_DEVICE>();
+    // NVIDIA counts a few bytes of its own in the figure, and refuses real excess by itself.
+    const std::uint64_t driversShare =
+        device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_GPU ? 64 : 0;
+    const std::uint64_t bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
+    if (const auto problem =
+            checkLocalMemory(bytes - std::min(bytes, driversShare),
+                             {.localBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()}))
+        return fail(Status::Invalid, Code::Launch, *problem, launch.origin);
+    return {};
+}
+
+cl::Kernel& Session::bind(const Launch& launch, const MemoryOf& memoryOf) {
+    const auto samplerFor = [this](const Sampler& wanted) {
+        if (const auto known =
+                std::ranges::find(m_samplers, wanted, &std::pair<Sampler, cl::Sampler>::first);
+            known != m_samplers.end())
+            return known->second;
+        const cl::Sampler made(m_context, wanted.normalized ? CL_TRUE : CL_FALSE,
+                               CL_ADDRESS_NONE + static_cast<cl_uint>(wanted.addressing),
+                               wanted.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+        return m_samplers.emplace_back(wanted, made).second;
+    };
+    cl::Kernel& kernel = m_programs[launch.program]->kernel(launch.kernel);
+    for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
+        const Argument& argument = launch.arguments[index];
+        std::visit(
+            Overloaded{
+                [&](const ValueArgument& value) {
+                    kernel.setArg(index, value.bytes.size(), value.bytes.data());
+                },
+                [&](const NullArgument&) { kernel.setArg(index, sizeof(cl_mem), nullptr); },
+                [&](const LocalArgument& local) { kernel.setArg(index, cl::Local(local.bytes)); },
+                [&](const Sampler& sampler) { kernel.setArg(index, samplerFor(sampler)); },
+                [&](const auto&) { kernel.setArg(index, memoryOf(argument)); }},
+            argument);
+    }
+    return kernel;
+}
+
+} // namespace kiln

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace kiln {
+
+/// A place in a user's file. Lines and columns count from 1; 0 means unknown.
+struct Location {
+    std::string file;
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+    bool operator==(const Location&) const = default;
+};
+
+/// The way to a value in the project, as keys and list positions: {"steps", 0, "local"}.
+using FieldKey = std::variant<std::string, std::size_t>;
+using FieldPath = std::vector<FieldKey>;
+
+[[nodiscard]] FieldPath operator/(FieldPath path, FieldKey key);
+/// Whether `path` is `outer` or lies inside it.
+[[nodiscard]] bool isWithin(const FieldPath& path, const FieldPath& outer);
+
+enum class Severity : std::uint8_t { Error, Warning, Note };
+
+enum class Code : std::uint8_t {
+    Usage,
+    File,
+    Project,
+    Launch,
+    Guess,
+    Compiler,
+    Driver,
+    NoDevice,
+    Crash,
+    Timeout,
+    Mismatch,
+    OutOfBounds,
+    NothingWritten,
+    Printf,
+    Timestamps,
+    RepeatCap,
+    Unwritten,
+    UndefinedMacro,
+};
+
+[[nodiscard]] std::string_view nameOf(Severity severity);
+[[nodiscard]] std::string_view nameOf(Code code);
+
+struct Diagnostic {
+    Severity severity = Severity::Error;
+    Code code = Code::Project;
+    std::string message;
+    /// The field that can mend it, if one can.
+    FieldPath field;
+    Location location;
+    bool operator==(const Diagnostic&) const = default;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+[[nodiscard]] bool hasErrors(std::span<const Diagnostic> diagnostics);
+void append(Diagnostics& all, std::span<const Diagnostic> more);
+
+} // namespace kiln

@@ -1,0 +1,71 @@
+#include "plan/event.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+/// Device clocks tick coarsely (1 µs on NVIDIA) and drift, so a small contradiction is no fault.
+Nanoseconds allowance(Nanoseconds finished) {
+    return std::chrono::microseconds(200) + finished / 100;
+}
+
+bool isOrdered(const Timestamps& times) {
+    return times.queued > Nanoseconds(0) && times.queued <= times.submit &&
+           times.submit <= times.start && times.start <= times.end;
+}
+
+} // namespace
+
+std::string_view nameOf(EventKind kind) {
+    constexpr std::array<std::string_view, 6> names{"kernel", "write", "read",
+                                                    "copy",   "fill",  "map"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+Nanoseconds Timeline::total(EventKind kind) const {
+    Nanoseconds sum{};
+    for (const Event& event : events)
+        sum += event.kind == kind ? event.times.duration() : Nanoseconds(0);
+    return sum;
+}
+
+std::uint64_t Timeline::bytes(EventKind kind) const {
+    std::uint64_t sum = 0;
+    for (const Event& event : events)
+        sum += event.kind == kind ? event.bytes : 0;
+    return sum;
+}
+
+Nanoseconds Timeline::launchDelay() const {
+    Nanoseconds delay{};
+    Nanoseconds busyUntil{};
+    for (const Event& event : events) {
+        const Nanoseconds ready = std::max(event.times.submit, busyUntil);
+        if (event.kind == EventKind::Kernel)
+            delay += std::max(event.times.start - ready, Nanoseconds(0));
+        busyUntil = std::max(busyUntil, event.times.end);
+    }
+    return delay;
+}
+
+std::vector<AlignedTimes> alignToHost(std::span<const ClockReading> readings,
+                                      Nanoseconds finished) {
+    // The smallest offset at which no command is queued before its call began.
+    Nanoseconds offset = Nanoseconds::min();
+    for (const ClockReading& reading : readings) {
+        if (isOrdered(reading.device))
+            offset = std::max(offset, reading.callStart - reading.device.queued);
+    }
+    std::vector<AlignedTimes> aligned;
+    for (const auto& [device, callStart, callEnd] : readings) {
+        if (isOrdered(device) && device.end + offset <= finished + allowance(finished))
+            aligned.push_back({{device.queued + offset, device.submit + offset,
+                                device.start + offset, device.end + offset}});
+        else
+            aligned.push_back({{callStart, callEnd, callEnd, finished}, false});
+    }
+    return aligned;
+}
+
+} // namespace kiln

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "data/units.h"
+#include "plan/shape.h"
+
+// Times count from the start of a pass, on the host's clock.
+namespace kiln {
+
+enum class EventKind : std::uint8_t { Kernel, Write, Read, Copy, Fill, Map };
+
+[[nodiscard]] std::string_view nameOf(EventKind kind);
+
+struct Timestamps {
+    Nanoseconds queued{};
+    Nanoseconds submit{};
+    Nanoseconds start{};
+    Nanoseconds end{};
+
+    [[nodiscard]] Nanoseconds duration() const { return end - start; }
+    bool operator==(const Timestamps&) const = default;
+};
+
+/// A command as the device ran it.
+struct Event {
+    std::string name;
+    EventKind kind = EventKind::Kernel;
+    std::uint32_t queue = 0;
+    Timestamps times;
+    /// False where the driver's timestamps were impossible and the host's stand in for them.
+    bool trusted = true;
+    /// What a transfer moved, or the size of the buffers that a kernel reads plus those it writes.
+    std::uint64_t bytes = 0;
+    LaunchShape shape;
+    FieldPath origin;
+};
+
+enum class HostActivity : std::uint8_t { Build, Prepare, Enqueue, Wait, Verify };
+
+/// Something that the host did meanwhile.
+struct HostSpan {
+    std::string name;
+    HostActivity activity = HostActivity::Enqueue;
+    Nanoseconds start{};
+    Nanoseconds end{};
+};
+
+struct Timeline {
+    std::vector<std::string> queues;
+    std::vector<Event> events;
+    std::vector<HostSpan> host;
+
+    [[nodiscard]] Nanoseconds total(EventKind kind) const;
+    [[nodiscard]] std::uint64_t bytes(EventKind kind) const;
+    /// Of writes, reads and maps.
+    [[nodiscard]] Nanoseconds transferTime() const {
+        return total(EventKind::Write) + total(EventKind::Read) + total(EventKind::Map);
+    }
+    /// How long kernels stood ready on a free device without starting. In a first pass this is
+    /// the driver's compile for the launch's shape, which PoCL does between SUBMIT and START.
+    [[nodiscard]] Nanoseconds launchDelay() const;
+};
+
+/// A command's timestamps on the device's own clock, and the host's time around its enqueue call.
+struct ClockReading {
+    Timestamps device;
+    Nanoseconds callStart{};
+    Nanoseconds callEnd{};
+};
+
+struct AlignedTimes {
+    Timestamps times;
+    bool trusted = true;
+};
+
+/// Moves device timestamps onto the host's clock, and replaces those that cannot be true. Every
+/// command was queued during its call and ended by `finished`, which fixes the clocks' offset.
+[[nodiscard]] std::vector<AlignedTimes> alignToHost(std::span<const ClockReading> readings,
+                                                    Nanoseconds finished);
+
+} // namespace kiln

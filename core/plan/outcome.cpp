@@ -1,0 +1,26 @@
+#include "plan/outcome.h"
+
+namespace kiln {
+
+std::string_view nameOf(Status status) {
+    constexpr std::array<std::string_view, 9> names{"no-device", "invalid", "build-error",
+                                                    "fault",     "crash",   "timeout",
+                                                    "mismatch",  "stopped", "ok"};
+    return names.at(static_cast<std::size_t>(status));
+}
+
+tl::unexpected<Failure> fail(Status status, Code code, std::string message, FieldPath field) {
+    return tl::unexpected(
+        Failure{status, {{Severity::Error, code, std::move(message), std::move(field)}}});
+}
+
+std::string_view describe(Stage stage) {
+    constexpr std::array<std::string_view, 7> phrases{
+        "starting the driver", "building the program",
+        "filling the buffers", "computing fills and expected values",
+        "running the kernel",  "verifying the result",
+        "timing the kernel"};
+    return phrases.at(static_cast<std::size_t>(stage));
+}
+
+} // namespace kiln

@@ -1,0 +1,99 @@
+#include "plan/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace kiln {
+
+std::string productOf(const Spelling& factors) {
+    std::string product;
+    for (const std::string& factor : factors)
+        product += fmt::format("{}({})", product.empty() ? "" : " * ", factor);
+    return product;
+}
+
+std::string Buffer::nameOfElement(std::uint64_t element) const {
+    std::string indices;
+    for (const std::uint64_t size : shape | std::views::reverse) {
+        indices.insert(0, fmt::format("[{}]", element % size));
+        element /= size;
+    }
+    return name + indices;
+}
+
+std::vector<const Launch*> Contents::launches() const {
+    std::vector<const Launch*> found{std::get_if<Launch>(&whole)};
+    for (const FieldRecipe& part : fields)
+        found.push_back(std::get_if<Launch>(&part.recipe));
+    std::erase(found, nullptr);
+    return found;
+}
+
+std::vector<BufferArgument> Command::uses() const {
+    std::vector<BufferArgument> used;
+    forEachCommand({this, 1}, [&](const Command& command) {
+        std::visit(
+            Overloaded{
+                [&](const WriteBuffer& write) { used.push_back({write.buffer, false, true}); },
+                [&](const ReadBuffer& read) { used.push_back({read.buffer, true, false}); },
+                [&](const FillBuffer& fill) { used.push_back({fill.buffer, false, true}); },
+                [&](const CopyBuffer& copy) {
+                    used.insert(used.end(), {{copy.from, true, false}, {copy.to, false, true}});
+                },
+                [&](const SwapBuffers& swap) {
+                    used.insert(used.end(), {{swap.one}, {swap.other}});
+                },
+                [&](const Loop& loop) {
+                    if (loop.until)
+                        used.push_back({loop.until->buffer, true, false});
+                },
+                [&](const Launch& launch) {
+                    for (const Argument& argument : launch.arguments) {
+                        if (const auto* buffer = std::get_if<BufferArgument>(&argument))
+                            used.push_back(*buffer);
+                    }
+                }},
+            command.action);
+    });
+    return used;
+}
+
+std::vector<const Launch*> Plan::steps() const {
+    std::vector<const Launch*> launches;
+    forEachCommand(commands, [&](const Command& command) {
+        if (const auto* launch = std::get_if<Launch>(&command.action))
+            launches.push_back(launch);
+    });
+    return launches;
+}
+
+std::vector<const Launch*> Plan::allLaunches() const {
+    std::vector<const Launch*> launches = steps();
+    for (const Buffer& buffer : buffers)
+        std::ranges::copy(buffer.start.launches(), std::back_inserter(launches));
+    for (const Expectation& expectation : expectations)
+        std::ranges::copy(expectation.contents.launches(), std::back_inserter(launches));
+    return launches;
+}
+
+const Command* Plan::firstLoop() const {
+    const auto found = std::ranges::find_if(commands, [](const Command& command) {
+        return std::holds_alternative<Loop>(command.action);
+    });
+    return found != commands.end() ? &*found : nullptr;
+}
+
+void forEachCommand(std::span<const Command> commands,
+                    const std::function<void(const Command&)>& visit) {
+    for (const Command& command : commands) {
+        visit(command);
+        if (const auto* loop = std::get_if<Loop>(&command.action)) {
+            for (const std::vector<Command>& body : loop->bodies)
+                forEachCommand(body, visit);
+        }
+    }
+}
+
+} // namespace kiln

@@ -1,0 +1,260 @@
+#pragma once
+
+#include "data/compare.h"
+#include "data/fill.h"
+#include "data/image.h"
+#include "plan/program.h"
+#include "plan/shape.h"
+
+#include <functional>
+
+// A plan is a project resolved and validated for one device: plain values, ready to execute.
+namespace kiln {
+
+/// A position in `Plan::buffers`.
+using BufferId = std::uint32_t;
+
+/// The project's expressions behind some numbers. Only exported host code reads them, so that it
+/// can follow the parameters too.
+using Spelling = std::vector<std::string>;
+
+/// "(N) * (M + 1)"
+[[nodiscard]] std::string productOf(const Spelling& factors);
+
+struct ValueArgument {
+    Bytes bytes;
+    DataType type;
+    Spelling spelling; ///< One per component; empty where the bytes must do.
+    bool operator==(const ValueArgument&) const = default;
+};
+
+struct BufferArgument {
+    BufferId buffer = 0;
+    bool read = true;
+    bool written = true;
+    /// Passes an image's pixels as a plain buffer, which is how expressions see them.
+    bool flat = false;
+    bool operator==(const BufferArgument&) const = default;
+};
+
+struct NullArgument {
+    bool operator==(const NullArgument&) const = default;
+};
+
+struct LocalArgument {
+    std::uint64_t bytes = 0;
+    std::string spelling;
+    bool operator==(const LocalArgument&) const = default;
+};
+
+/// In a launch that computes contents, the buffer that receives them.
+struct ResultArgument {
+    bool flat = false;
+    bool operator==(const ResultArgument&) const = default;
+};
+
+using Argument = std::variant<ValueArgument, BufferArgument, NullArgument, LocalArgument, Sampler,
+                              ResultArgument>;
+
+struct Launch {
+    std::uint32_t program = 0; ///< A position in `Plan::programs`.
+    std::string kernel;
+    LaunchShape shape;
+    std::vector<Argument> arguments;
+    FieldPath origin;
+    std::vector<std::string> argumentNames;
+    Spelling globalSpelling;
+    Spelling localSpelling;
+    Spelling offsetSpelling;
+    bool operator==(const Launch&) const = default;
+};
+
+/// Marks every element as never written.
+struct Poison {
+    bool operator==(const Poison&) const = default;
+};
+
+/// These bytes, over and over to the end.
+struct Pattern {
+    Bytes bytes;
+    bool operator==(const Pattern&) const = default;
+};
+
+struct DataFile {
+    std::string path;
+    /// Changes when the file does, so that a worker reads it again.
+    std::int64_t stamp = 0;
+    bool operator==(const DataFile&) const = default;
+};
+
+/// One way to fill an array. A launch sees the other buffers' starting contents.
+using Recipe = std::variant<Poison, Pattern, RandomReals, RandomIntegers, DataFile, Launch>;
+
+struct FieldRecipe {
+    std::uint32_t field = 0; ///< A position in `DataType::fields`.
+    Recipe recipe;
+    bool operator==(const FieldRecipe&) const = default;
+};
+
+/// How to make what a buffer holds: as a whole, and then single fields of a struct over that.
+struct Contents {
+    Recipe whole;
+    std::vector<FieldRecipe> fields;
+
+    [[nodiscard]] std::vector<const Launch*> launches() const;
+    bool operator==(const Contents&) const = default;
+};
+
+struct Image {
+    ImageKind kind = ImageKind::Plane;
+    ImageFormat format;
+    bool operator==(const Image&) const = default;
+};
+
+enum class KernelAccess : std::uint8_t { ReadWrite, ReadOnly, WriteOnly };
+enum class HostPointer : std::uint8_t { None, Allocate, Use };
+enum class Transfer : std::uint8_t { Copy, Map };
+
+/// OpenCL's memory flags, and how the host reaches the buffer.
+struct MemoryOptions {
+    KernelAccess access = KernelAccess::ReadWrite;
+    HostPointer hostPointer = HostPointer::None;
+    Transfer transfer = Transfer::Copy;
+    bool operator==(const MemoryOptions&) const = default;
+};
+
+struct Buffer {
+    std::string name;
+    DataType type;
+    Extent shape; ///< Rows first.
+    Contents start;
+    std::optional<Image> image;
+    MemoryOptions memory;
+    /// Whether any command may change it.
+    bool written = false;
+    FieldPath origin;
+    Spelling shapeSpelling;
+
+    [[nodiscard]] std::uint64_t elements() const { return volumeOf(shape); }
+    [[nodiscard]] std::uint64_t bytes() const { return volumeOf(Extent{elements(), type.size}); }
+    [[nodiscard]] bool startsPoisoned() const {
+        return std::holds_alternative<Poison>(start.whole);
+    }
+    /// "C[3][17]"
+    [[nodiscard]] std::string nameOfElement(std::uint64_t element) const;
+
+    bool operator==(const Buffer&) const = default;
+};
+
+/// Uploads the starting contents.
+struct WriteBuffer {
+    BufferId buffer = 0;
+};
+
+struct ReadBuffer {
+    BufferId buffer = 0;
+};
+
+struct CopyBuffer {
+    BufferId from = 0;
+    BufferId to = 0;
+};
+
+struct FillBuffer {
+    BufferId buffer = 0;
+    Bytes pattern;
+};
+
+/// From here on, each name stands for the other's memory.
+struct SwapBuffers {
+    BufferId one = 0;
+    BufferId other = 0;
+};
+
+/// Ends a loop after a round that leaves the first number of `buffer` equal to `value`.
+struct StopCondition {
+    BufferId buffer = 0;
+    Bytes value;
+};
+
+struct Command;
+
+struct Loop {
+    std::uint64_t count = 0;
+    /// One body for all rounds, or one for each where the commands depend on the index.
+    std::vector<std::vector<Command>> bodies;
+    std::optional<StopCondition> until;
+    std::string countSpelling;
+    std::string index;
+
+    [[nodiscard]] const std::vector<Command>& body(std::uint64_t round) const {
+        return bodies.at(bodies.size() == 1 ? 0 : round);
+    }
+};
+
+/// A command waits for earlier ones that use a buffer which either of the two changes. Otherwise
+/// commands on different queues, or on an out-of-order one, may overlap.
+struct Command {
+    std::variant<WriteBuffer, Launch, ReadBuffer, CopyBuffer, FillBuffer, SwapBuffers, Loop> action;
+    std::uint32_t queue = 0; ///< A position in `Plan::queues`.
+    /// The name by which later commands wait for this one, and those that it waits for.
+    std::string name;
+    std::vector<std::string> after;
+    FieldPath origin;
+
+    /// What it does to buffers; for a loop, what all its commands do.
+    [[nodiscard]] std::vector<BufferArgument> uses() const;
+};
+
+struct Queue {
+    std::string name;
+    std::uint32_t device = 0; ///< As in `DeviceAddress::index`.
+    bool outOfOrder = false;
+    bool operator==(const Queue&) const = default;
+};
+
+/// That the numbers of a buffer add up to those of another array.
+struct SumTerms {
+    ElementType type;
+    std::uint64_t count = 1;
+    std::string countSpelling;
+    bool operator==(const SumTerms&) const = default;
+};
+
+struct Expectation {
+    BufferId buffer = 0;
+    /// The buffer's elements, or with `sum` the terms.
+    Contents contents;
+    std::optional<SumTerms> sum;
+    Tolerances tolerances;
+    FieldPath origin;
+    bool operator==(const Expectation&) const = default;
+};
+
+/// No pass has more commands than this, loops counted in full.
+constexpr std::uint64_t mostCommands = 200000;
+
+struct Plan {
+    /// The user's program, then any that Kiln generated for expressions.
+    std::vector<ProgramSource> programs;
+    std::vector<Buffer> buffers;
+    /// The buffers in an order in which each one's start needs only those before it.
+    std::vector<BufferId> fillOrder;
+    std::vector<Queue> queues;
+    /// One pass.
+    std::vector<Command> commands;
+    std::vector<Expectation> expectations;
+
+    /// The launches of one pass; a loop's are listed once per body.
+    [[nodiscard]] std::vector<const Launch*> steps() const;
+    /// The steps, and the launches that compute contents.
+    [[nodiscard]] std::vector<const Launch*> allLaunches() const;
+    /// The first loop that is in no other, which is the one that can be played.
+    [[nodiscard]] const Command* firstLoop() const;
+};
+
+/// Calls `visit` on every command, and on those in loops.
+void forEachCommand(std::span<const Command> commands,
+                    const std::function<void(const Command&)>& visit);
+
+} // namespace kiln

@@ -1,0 +1,84 @@
+#include "worker/client/pool.h"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace kiln {
+
+Inventory WorkerPool::discover(const std::stop_token& stop) {
+    m_loaded.clear();
+    m_working.clear();
+    m_spare.reset();
+    const Watch watch{stop};
+    const auto drivers = Worker(m_program).call(ListDrivers{}, watch);
+    if (!drivers)
+        return {.problems = drivers.error().diagnostics};
+
+    std::vector<std::future<Outcome<std::vector<Device>>>> answers;
+    for (const std::string& library : drivers->libraries) {
+        const auto worker = m_loaded[library] = std::make_shared<Worker>(m_program);
+        answers.push_back(std::async(std::launch::async,
+                                     [=] { return worker->call(LoadDriver{library}, watch); }));
+    }
+    Inventory inventory;
+    for (std::size_t index = 0; index < answers.size(); ++index) {
+        const std::string& library = drivers->libraries[index];
+        const auto report = [&](Severity severity, std::string_view what) {
+            inventory.problems.push_back(
+                {severity, Code::Driver, fmt::format("the driver {} {}", library, what)});
+            m_loaded.erase(library);
+        };
+        const auto devices = answers[index].get();
+        if (!devices) {
+            for (const Diagnostic& reason : devices.error().diagnostics)
+                report(Severity::Warning, "is registered but does not work: " + reason.message);
+        } else if (devices->empty()) {
+            report(Severity::Note, "found no hardware of its kind.");
+        } else {
+            inventory.devices.insert(inventory.devices.end(), devices->begin(), devices->end());
+        }
+    }
+    append(inventory.problems, drivers->notes);
+    return inventory;
+}
+
+std::shared_ptr<Worker> WorkerPool::startWorker(const DeviceAddress& address) {
+    std::shared_ptr<Worker> worker = std::move(m_loaded[address.driver]);
+    if (!worker || !worker->isSound()) {
+        worker = std::make_shared<Worker>(m_program);
+        worker->post(LoadDriver{address.driver});
+    }
+    worker->post(OpenDevice{address.index});
+    return worker;
+}
+
+std::shared_ptr<Worker> WorkerPool::workerFor(const DeviceAddress& address) {
+    std::shared_ptr<Worker>& worker = m_working[address];
+    if (!worker || !worker->isSound()) {
+        const bool spareFits = m_spare && m_spareAddress == address && m_spare->isSound();
+        if (spareFits)
+            m_warmed = m_spare;
+        worker = spareFits ? std::move(m_spare) : startWorker(address);
+    }
+    return worker;
+}
+
+void WorkerPool::keepWarm(const DeviceAddress& address) {
+    if (const auto worker = workerFor(address); worker != m_warmed.lock()) {
+        worker->post(WarmUp{});
+        m_warmed = worker;
+    }
+    if (m_spare && m_spareAddress == address && m_spare->isSound())
+        return;
+    m_spareAddress = address;
+    m_spare = startWorker(address);
+    m_spare->post(WarmUp{});
+}
+
+void WorkerPool::waitForQuiet(const std::stop_token& stop) {
+    if (m_spare)
+        m_spare->settle(stop);
+}
+
+} // namespace kiln

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "worker/client/worker.h"
+
+#include <map>
+
+namespace kiln {
+
+/// The workers of one client: one per device in use, and a warm spare. It belongs to one thread
+/// at a time.
+class WorkerPool {
+public:
+    explicit WorkerPool(std::filesystem::path program = workerProgram())
+        : m_program(std::move(program)) {}
+
+    /// Ends every worker, and asks each registered driver for its devices in a process of its own.
+    [[nodiscard]] Inventory discover(const std::stop_token& stop = {});
+
+    /// The device's worker. One that has died or been retired is replaced, by the spare if it can
+    /// be.
+    [[nodiscard]] std::shared_ptr<Worker> workerFor(const DeviceAddress& address);
+
+    /// Has the device's worker load its compiler, and a spare stand ready. It returns at once.
+    void keepWarm(const DeviceAddress& address);
+
+    /// Waits until the spare is warm, so that it takes no core from what is timed next.
+    void waitForQuiet(const std::stop_token& stop);
+
+private:
+    std::shared_ptr<Worker> startWorker(const DeviceAddress& address);
+
+    std::filesystem::path m_program;
+    /// Workers that discovery left with their driver loaded.
+    std::map<std::string, std::shared_ptr<Worker>> m_loaded;
+    std::map<DeviceAddress, std::shared_ptr<Worker>> m_working;
+    /// The working one that last loaded its compiler.
+    std::weak_ptr<Worker> m_warmed;
+    DeviceAddress m_spareAddress;
+    std::shared_ptr<Worker> m_spare;
+};
+
+} // namespace kiln

@@ -1,0 +1,137 @@
+#include "worker/client/process.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <utility>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace kiln {
+namespace {
+
+constexpr std::size_t chunkBytes = 65536;
+constexpr std::size_t errorBytesKept = 4096;
+
+int millisecondsUntil(Process::Deadline deadline) {
+    constexpr std::int64_t longestWait = 60000;
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    return static_cast<int>(std::clamp<std::int64_t>(left.count(), 0, longestWait));
+}
+
+} // namespace
+
+Result<std::unique_ptr<Process>> Process::start(const std::filesystem::path& program) {
+    std::array stream{-1, -1};
+    std::array errors{-1, -1};
+    pid_t id = 0;
+    int error = 0;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, stream.data()) != 0 ||
+        pipe2(errors.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
+        error = errno;
+    } else {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, stream[1], STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, stream[1], STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
+        posix_spawnattr_t attributes;
+        posix_spawnattr_init(&attributes);
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+        std::string name = program;
+        const std::array<char*, 2> arguments{name.data(), nullptr};
+        error = posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), environ);
+        posix_spawnattr_destroy(&attributes);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    close(stream[1]);
+    close(errors[1]);
+    std::unique_ptr<Process> process(new Process(error == 0 ? id : 0, stream[0], errors[0]));
+    if (error != 0)
+        return failure(std::generic_category().message(error));
+    return process;
+}
+
+Process::~Process() {
+    reap();
+    close(m_stream);
+    close(m_errors);
+}
+
+void Process::send(std::string_view bytes) {
+    m_unsent.append(bytes);
+    sendPending();
+}
+
+void Process::sendPending() {
+    const ssize_t sent =
+        ::send(m_stream, m_unsent.data(), m_unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent > 0)
+        m_unsent.erase(0, static_cast<std::size_t>(sent));
+}
+
+bool Process::readErrors() {
+    std::array<char, errorBytesKept> chunk{};
+    const ssize_t got = read(m_errors, chunk.data(), chunk.size());
+    if (got <= 0)
+        return false;
+    m_errorOutput.append(chunk.data(), static_cast<std::size_t>(got));
+    m_errorOutput.erase(0, m_errorOutput.size() - std::min(m_errorOutput.size(), errorBytesKept));
+    return true;
+}
+
+Process::Reception Process::receive(std::string& bytes, Deadline deadline) {
+    std::array<pollfd, 2> watched{{{m_stream, POLLIN, 0}, {m_errors, POLLIN, 0}}};
+    auto& [stream, errors] = watched;
+    do {
+        stream.events = static_cast<short>(m_unsent.empty() ? POLLIN : POLLIN | POLLOUT);
+        if (poll(watched.data(), watched.size(), millisecondsUntil(deadline)) <= 0)
+            continue;
+        if (errors.revents != 0 && !readErrors())
+            errors.fd = -1;
+        if ((stream.revents & POLLOUT) != 0)
+            sendPending();
+        if ((stream.revents & ~POLLOUT) != 0) {
+            bytes.resize(chunkBytes);
+            const ssize_t got = read(m_stream, bytes.data(), bytes.size());
+            bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(got, 0)));
+            return got > 0 ? Reception::Data : Reception::Ended;
+        }
+    } while (std::chrono::steady_clock::now() < deadline);
+    return Reception::TimedOut;
+}
+
+void Process::kill() {
+    const std::scoped_lock lock(m_lifetime);
+    if (m_id != 0)
+        ::kill(-m_id, SIGKILL);
+    shutdown(m_stream, SHUT_RDWR);
+}
+
+Process::Exit Process::reap() {
+    kill();
+    // The id is given up before the wait frees it, so that it is never signalled once reused.
+    const pid_t id = [this] {
+        const std::scoped_lock lock(m_lifetime);
+        return std::exchange(m_id, 0);
+    }();
+    int status = 0;
+    if (id != 0 && TEMP_FAILURE_RETRY(waitpid(id, &status, 0)) == id)
+        m_exit = WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)}
+                                     : Exit{.code = WEXITSTATUS(status)};
+    while (readErrors()) {
+    }
+    return m_exit;
+}
+
+std::filesystem::path workerProgram() {
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("kiln-worker");
+}
+
+} // namespace kiln

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "plan/outcome.h"
+#include "plan/query.h"
+
+// What a client and its worker say to each other. A worker answers every request, in order, with
+// its `Reply` or a `Failure`; before that it may send any number of `Stage` and `Printed` notices.
+namespace kiln {
+
+struct DriverList {
+    std::vector<std::string> libraries;
+    Diagnostics notes;
+};
+
+struct ListDrivers {
+    using Reply = DriverList;
+};
+
+/// A worker loads one driver, so that a driver that crashes hides no other.
+struct LoadDriver {
+    using Reply = std::vector<Device>;
+    std::string library;
+};
+
+struct OpenDevice {
+    using Reply = Done;
+    std::uint32_t index = 0;
+};
+
+struct WarmUp {
+    using Reply = Done;
+};
+
+struct BuildPlan {
+    using Reply = Built;
+    Plan plan;
+    bool ahead = false;
+};
+
+struct RunPlan {
+    using Reply = Pass;
+    Plan plan;
+};
+
+struct TimePasses {
+    using Reply = Samples;
+    std::uint32_t count = 1;
+};
+
+/// Text from a kernel's `printf`.
+struct Printed {
+    std::string text;
+    /// Bytes beyond `printfLimit`, which are counted and dropped.
+    std::uint64_t dropped = 0;
+};
+
+constexpr std::size_t printfLimit = std::size_t{1} << 20;
+
+using Request = std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan,
+                             TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
+                             MismatchQuery, SaveQuery, SeekQuery, BinaryQuery>;
+using Message = std::variant<Stage, Printed, Failure, Done, DriverList, std::vector<Device>, Built,
+                             Pass, Samples, Page, std::vector<Range>, Histogram,
+                             std::vector<double>, std::optional<std::uint64_t>, std::string>;
+
+/// A frame is the length of its body, as eight little-endian bytes, and then the body.
+[[nodiscard]] std::string encodeFrame(const Request& request);
+[[nodiscard]] std::string encodeFrame(const Message& message);
+
+/// Cuts a byte stream, however it arrives, into the values that were framed.
+template <class Value>
+class FrameReader {
+public:
+    void feed(std::string_view bytes) { m_pending.append(bytes); }
+
+    /// The next value if all of it has come, or an error if the stream is not frames.
+    [[nodiscard]] Result<std::optional<Value>> next();
+
+private:
+    std::string m_pending;
+};
+
+extern template class FrameReader<Request>;
+extern template class FrameReader<Message>;
+
+} // namespace kiln

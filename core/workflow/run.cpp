@@ -1,0 +1,188 @@
+#include "workflow/run.h"
+
+#include "data/text.h"
+#include "workflow/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+class Run {
+public:
+    Run(RunReport& report, WorkerPool& pool, const RunControl& control)
+        : m_report(report),
+          m_setup(*report.setup),
+          m_pool(pool),
+          m_control(control),
+          m_watch(control.watch) {}
+
+    void go(const Device& device) {
+        const bool sourceHasErrors = hasErrors(m_setup.analysis.diagnostics);
+        const bool invalid = hasErrors(m_setup.problems);
+        if (m_watch.stop.stop_requested())
+            return fail({Status::Stopped});
+        if (!m_setup.hasProgram() || (invalid && !sourceHasErrors))
+            return fail({Status::Invalid, m_setup.problems});
+        m_worker = m_pool.workerFor(device.address);
+        // A broken signature makes the project look wrong too, so the compiler speaks first.
+        if (invalid) {
+            const auto built =
+                m_worker->call(BuildPlan{{.programs = {m_setup.plan.programs.front()}}}, m_watch);
+            return fail(built ? Failure{Status::Invalid, m_setup.problems} : built.error());
+        }
+        if (firstPass())
+            timedPasses();
+    }
+
+private:
+    void fail(const Failure& failure) {
+        m_report.status = failure.status;
+        m_report.buildLog = failure.log.empty() ? m_report.buildLog : failure.log;
+        Diagnostics found = failure.diagnostics;
+        for (Diagnostic& diagnostic : found) {
+            if (diagnostic.location.file.empty() && diagnostic.field.empty() &&
+                diagnostic.code != Code::Usage && diagnostic.code != Code::File)
+                diagnostic.location = onlyKernel(m_setup);
+        }
+        if (failure.status == Status::BuildError)
+            append(found, describeOffers(m_setup.offers));
+        add(std::move(found));
+        // After an error of the device, its context cannot be trusted.
+        if (m_worker && (failure.status == Status::Crash || failure.status == Status::Fault))
+            m_worker->retire();
+    }
+
+    void add(Diagnostics found) {
+        m_setup.locate(found);
+        for (Diagnostic& diagnostic : found) {
+            if (std::ranges::count(m_report.diagnostics, diagnostic) == 0)
+                m_report.diagnostics.push_back(std::move(diagnostic));
+        }
+    }
+
+    void judge(const Pass& pass) {
+        Verdict verdict = judgePass(m_setup, pass);
+        m_report.status = std::min(m_report.status, verdict.status);
+        add(std::move(verdict.findings));
+        if (verdict.status == Status::Fault)
+            m_worker->retire();
+    }
+
+    bool firstPass() {
+        Watch printing = m_watch;
+        printing.onPrinted = [this](const Printed& printed) {
+            m_report.printed.text += printed.text;
+            m_report.printed.dropped += printed.dropped;
+            m_watch.onPrinted(printed);
+        };
+        auto pass = m_worker->call(RunPlan{m_setup.plan}, printing);
+        if (m_report.printed.dropped > 0) {
+            add({{Severity::Warning,
+                  Code::Printf,
+                  fmt::format("printf wrote {}, of which the first {} are kept. Print from fewer "
+                              "work-items, as with `if (i < 10)`.",
+                              formatBytes(m_report.printed.text.size() + m_report.printed.dropped),
+                              formatBytes(printfLimit)),
+                  {},
+                  onlyKernel(m_setup)}});
+        }
+        if (!pass) {
+            fail(pass.error());
+            return false;
+        }
+        m_report.firstPass = std::make_shared<Pass>(std::move(*pass));
+        m_report.worker = m_worker;
+        m_report.buildLog = m_report.firstPass->build.log;
+        add(m_setup.problems);
+        add(m_report.firstPass->build.warnings);
+        judge(*m_report.firstPass);
+        if (m_report.status == Status::Fault)
+            return false;
+        m_control.onFirstPass(m_report);
+        return true;
+    }
+
+    void timedPasses() {
+        constexpr Nanoseconds tooSlowToRepeat = std::chrono::seconds(1);
+        Watch timing = m_watch;
+        timing.onStage = [](Stage) {};
+        timing.onPrinted = [](const Printed&) {};
+        m_watch.onStage(Stage::Timing);
+        m_pool.waitForQuiet(m_control.superseded);
+        if (m_report.firstPass->timeline.total(EventKind::Kernel) < tooSlowToRepeat &&
+            !m_control.superseded.stop_requested()) {
+            const auto timed = timeKernels(*m_worker, timing, m_control.superseded);
+            if (!timed)
+                return fail(timed.error());
+            m_report.timing = *timed;
+        }
+        if (m_control.superseded.stop_requested())
+            return;
+
+        auto pass = m_worker->call(RunPlan{m_setup.plan}, timing);
+        if (!pass)
+            return fail(pass.error());
+        m_report.warmPass = std::make_shared<Pass>(std::move(*pass));
+        const Timeline& timeline = m_report.warmPass->timeline;
+        if (!m_report.timing)
+            m_report.timing = summarize({{timeline.total(EventKind::Kernel)},
+                                         std::ranges::all_of(timeline.events, &Event::trusted)});
+        compareVerdicts();
+    }
+
+    void compareVerdicts() {
+        const Status first = m_report.status;
+        const Status later = judgePass(m_setup, *m_report.warmPass).status;
+        if (later == first)
+            return;
+        judge(*m_report.warmPass);
+        add({{Severity::Error,
+              Code::Mismatch,
+              "two passes from the same contents gave different results. Look for a race, or a "
+              "read of memory that nothing wrote.",
+              {},
+              onlyKernel(m_setup)}});
+    }
+
+    RunReport& m_report;
+    const Setup& m_setup;
+    WorkerPool& m_pool;
+    const RunControl& m_control;
+    Watch m_watch;
+    std::shared_ptr<Worker> m_worker;
+};
+
+} // namespace
+
+RunReport run(std::shared_ptr<const Setup> setup, const Device& device, WorkerPool& pool,
+              const RunControl& control) {
+    RunReport report{.setup = std::move(setup), .device = device.name};
+    Run(report, pool, control).go(device);
+    return report;
+}
+
+Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,
+                         const Watch& watch) {
+    if (!setup.hasProgram())
+        return {};
+    const bool valid = !hasErrors(setup.problems) && !hasErrors(setup.analysis.diagnostics);
+    const auto built =
+        pool.workerFor(device.address)
+            ->call(BuildPlan{valid ? setup.plan : Plan{{setup.plan.programs.front()}}, valid},
+                   watch);
+    Diagnostics found = built ? built->warnings : built.error().diagnostics;
+    setup.locate(found);
+    return found;
+}
+
+Diagnostic noDeviceAdvice() {
+    return {Severity::Error, Code::NoDevice,
+            "no OpenCL device was found. To run kernels on the CPU, install PoCL: `sudo apt "
+            "install pocl-opencl-icd`. For a GPU, install "
+            "its driver: `nvidia-opencl-icd`, `intel-opencl-icd` or, for AMD, `mesa-opencl-icd`."};
+}
+
+} // namespace kiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "measure/timing.h"
+#include "worker/client/pool.h"
+#include "workflow/setup.h"
+
+namespace kiln {
+
+struct RunReport {
+    Status status = Status::Ok;
+    std::shared_ptr<const Setup> setup;
+    std::string device;
+    /// The set-up's problems, the driver's, and what the run found.
+    Diagnostics diagnostics;
+    std::string buildLog;
+    Printed printed;
+    /// The pass that shows build and first-launch costs, and a later one without them.
+    std::shared_ptr<const Pass> firstPass;
+    std::shared_ptr<const Pass> warmPass;
+    std::optional<Timing> timing;
+    /// Holds the buffers, and answers queries about them.
+    std::shared_ptr<Worker> worker;
+
+    /// The pass whose buffers the worker holds; null if none finished.
+    [[nodiscard]] const Pass* pass() const { return warmPass ? warmPass.get() : firstPass.get(); }
+    /// Whether an expectation was met. A run without one is never called correct.
+    [[nodiscard]] bool verified() const {
+        return status == Status::Ok && firstPass && !firstPass->comparisons.empty();
+    }
+};
+
+struct RunControl {
+    Watch watch;
+    /// Asks the run to leave out what remains of its timing; unlike a stop, it spares the worker.
+    std::stop_token superseded;
+    /// Called with the result and its verdict, before any timing.
+    std::function<void(const RunReport&)> onFirstPass = [](const RunReport&) {};
+};
+
+/// Builds, runs, verifies and times. It blocks.
+[[nodiscard]] RunReport run(std::shared_ptr<const Setup> setup, const Device& device,
+                            WorkerPool& pool, const RunControl& control);
+
+/// Builds without running anything, so that a later run need not. Gives the driver's diagnostics.
+[[nodiscard]] Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,
+                                       const Watch& watch);
+
+/// What to tell someone who has no device.
+[[nodiscard]] Diagnostic noDeviceAdvice();
+
+} // namespace kiln

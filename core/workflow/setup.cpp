@@ -1,0 +1,248 @@
+#include "workflow/setup.h"
+
+#include "data/files.h"
+#include "data/text.h"
+#include "project/guess.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::pair<std::string, std::string> splitAssignment(const std::string& text,
+                                                    const char* byDefault) {
+    const std::size_t equals = text.find('=');
+    return {std::string(trimmed(text.substr(0, equals))),
+            equals == std::string::npos ? byDefault
+                                        : std::string(trimmed(text.substr(equals + 1)))};
+}
+
+class Loader {
+public:
+    Loader(const SetupRequest& request, const Target& target, Setup& setup)
+        : m_request(request),
+          m_target(target),
+          m_setup(setup),
+          m_folder(setup.projectFile.parent_path()),
+          m_unset(request.overrides.values) {}
+
+    void load() {
+        if (!readProjectFile())
+            return;
+        m_setup.readable = true;
+        applyOverrides();
+        if (!analyzeSources())
+            return;
+        const bool guessing = chooseSteps();
+        if (guessing) {
+            Completed completed = completeProject(
+                std::move(m_setup.project), m_setup.analysis.kernels, m_request.overrides.kernel);
+            m_setup.project = std::move(completed.project);
+            m_setup.guesses = std::move(completed.guesses);
+            append(m_setup.problems, completed.notes);
+        }
+        setValues();
+        for (const std::string& assignment : m_unset) {
+            const std::string name = splitAssignment(assignment, "").first;
+            report(Code::Usage,
+                   fmt::format("--set {}: there is no parameter `{}`.{} A macro is set with -D.",
+                               assignment, name,
+                               suggestName(name, namesOf(m_setup.project.parameters))));
+        }
+        Planned planned = makePlan(m_setup.project, m_setup.analysis, m_folder, m_target);
+        m_setup.plan = std::move(planned.plan);
+        m_setup.parameters = std::move(planned.parameters);
+        append(m_setup.problems, planned.problems);
+    }
+
+private:
+    void report(Code code, std::string message, FieldPath field = {}) {
+        m_setup.problems.push_back({Severity::Error, code, std::move(message), std::move(field)});
+    }
+
+    [[nodiscard]] Result<std::string> textOf(const fs::path& file) const {
+        const auto unsaved = m_request.unsaved.find(file);
+        return unsaved != m_request.unsaved.end() ? unsaved->second : readFile(file);
+    }
+
+    bool readProjectFile() {
+        const fs::path& file = m_setup.projectFile;
+        std::error_code ignored;
+        const bool bare = !isProjectFile(m_request.file);
+        const auto text = bare && !m_request.unsaved.contains(file) && !fs::exists(file, ignored)
+                              ? ""
+                              : textOf(file);
+        if (!text) {
+            report(Code::File, fmt::format("cannot read {}: {}.", file.string(), text.error()));
+            return false;
+        }
+        m_setup.projectText = *text;
+        if (bare && text->empty()) {
+            m_setup.project.sources = {m_request.file.filename()};
+            return true;
+        }
+        auto project = readProject(m_setup.projectText);
+        if (project)
+            m_setup.project = std::move(*project);
+        else
+            append(m_setup.problems, project.error());
+        return project.has_value();
+    }
+
+    void applyOverrides() {
+        for (const fs::path& folder : m_request.overrides.includeFolders)
+            m_setup.project.includeFolders.push_back(
+                fs::absolute(folder).lexically_normal().lexically_relative(m_folder));
+        for (const std::string& macro : m_request.overrides.macros) {
+            const auto [name, value] = splitAssignment(macro, "1");
+            defineMacro(m_setup.project, name, value);
+        }
+        setValues();
+    }
+
+    /// Takes from `m_unset` what names a parameter or else an argument.
+    void setValues() {
+        std::erase_if(m_unset, [this](const std::string& assignment) {
+            const auto pair = splitAssignment(assignment, "");
+            if (Parameter* parameter = findNamed(m_setup.project.parameters, pair.first)) {
+                parameter->value = {pair.second};
+                return true;
+            }
+            bool found = false;
+            forEachLaunch(m_setup.project.steps, [&](LaunchStep& launch, const FieldPath&) {
+                if (ArgumentSpec* argument = findNamed(launch.arguments, pair.first)) {
+                    argument->value = splitExpressions(pair.second);
+                    found = true;
+                }
+            });
+            return found;
+        });
+    }
+
+    bool analyzeSources() {
+        const SourceSet sources = sourcesOf(m_setup.project, m_folder, m_setup.problems);
+        for (const fs::path& source : sources.sources) {
+            const FieldPath field =
+                m_setup.projectText.empty() ? FieldPath() : FieldPath{"sources"};
+            const auto text = textOf(source);
+            if (!text)
+                report(Code::File,
+                       fmt::format("cannot read {}: {}.", source.string(), text.error()), field);
+            else if (text->find('\0') != std::string::npos)
+                report(Code::File,
+                       fmt::format("{} is not UTF-8 text. Save it as UTF-8.",
+                                   source.filename().string()),
+                       field);
+        }
+        if (hasErrors(m_setup.problems))
+            return false;
+        Analysis& analysis = m_setup.analysis =
+            analyze(sources, m_request.unsaved,
+                    m_target.device != nullptr ? m_target.device->dialect : Dialect());
+        m_setup.offers = offerMacros(analysis.diagnostics);
+        if (hasErrors(analysis.diagnostics) && !m_request.lastGoodKernels.empty())
+            analysis.kernels = m_request.lastGoodKernels;
+        if (analysis.files.empty())
+            append(m_setup.problems, analysis.diagnostics);
+        return !analysis.files.empty();
+    }
+
+    /// Returns whether gaps are to be guessed.
+    bool chooseSteps() {
+        const std::string& kernel = m_request.overrides.kernel;
+        const bool stepless = m_setup.project.steps.empty();
+        if (kernel.empty() || m_request.adapt)
+            return stepless || m_request.adapt;
+        const std::vector<Step> before = m_setup.project.steps;
+        if (findNamed(m_setup.analysis.kernels, kernel) == nullptr)
+            report(Code::Usage,
+                   fmt::format("the sources have no kernel `{}`.{}", kernel,
+                               suggestName(kernel, namesOf(m_setup.analysis.kernels))));
+        else if (const auto chosen =
+                     stepless ? Result<void>() : chooseKernel(m_setup.project, kernel);
+                 !chosen)
+            report(Code::Usage, chosen.error());
+        else if (before.size() > m_setup.project.steps.size())
+            m_setup.problems.push_back(
+                {Severity::Note, Code::Usage,
+                 fmt::format("only `{}` runs, so nothing is expected of the result.", kernel)});
+        return stepless || before != m_setup.project.steps;
+    }
+
+    const SetupRequest& m_request;
+    const Target& m_target;
+    Setup& m_setup;
+    fs::path m_folder;
+    std::vector<std::string> m_unset;
+};
+
+} // namespace
+
+void Setup::locate(std::span<Diagnostic> diagnostics) const {
+    if (!projectText.empty() || !readable) {
+        locateFields(diagnostics, projectText, projectFile);
+        return;
+    }
+    // A guess has no file, so its problems stand at the kernel that it was made for.
+    const auto* launch =
+        project.steps.empty() ? nullptr : std::get_if<LaunchStep>(&project.steps.front().action);
+    const Kernel* kernel =
+        launch != nullptr ? findNamed(analysis.kernels, launch->kernel) : nullptr;
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.location.file.empty() && !diagnostic.field.empty() &&
+            !analysis.files.empty())
+            diagnostic.location =
+                kernel != nullptr ? kernel->location : Location{analysis.files.front()};
+    }
+}
+
+bool isProjectFile(const fs::path& file) {
+    return lowerCase(file.extension().string()) == ".toml";
+}
+
+fs::path projectFileFor(const fs::path& file) {
+    return isProjectFile(file) ? file : fs::path(file).replace_extension(projectEnding);
+}
+
+Setup loadSetup(const SetupRequest& request, const Target& target) {
+    Setup setup{projectFileFor(request.file)};
+    Loader(request, target, setup).load();
+    setup.locate(setup.problems);
+    return setup;
+}
+
+Result<void> chooseKernel(Project& project, const std::string& kernel) {
+    std::vector<LaunchStep*> launches;
+    forEachLaunch(project.steps,
+                  [&](LaunchStep& launch, const FieldPath&) { launches.push_back(&launch); });
+    if (launches.size() == 1)
+        launches.front()->kernel = kernel;
+    const auto chosen =
+        static_cast<std::size_t>(std::ranges::count(launches, kernel, &LaunchStep::kernel));
+    if (chosen == 0)
+        return failure(fmt::format("no step of the project launches `{}`.", kernel));
+    if (chosen == launches.size())
+        return {};
+    const std::function<void(std::vector<Step>&)> prune = [&](std::vector<Step>& steps) {
+        for (Step& step : steps) {
+            step.after.clear();
+            if (auto* repeat = std::get_if<RepeatStep>(&step.action))
+                prune(repeat->steps);
+        }
+        std::erase_if(steps, [&](const Step& step) {
+            const auto* launch = std::get_if<LaunchStep>(&step.action);
+            const auto* repeat = std::get_if<RepeatStep>(&step.action);
+            return (launch != nullptr && launch->kernel != kernel) ||
+                   (repeat != nullptr && repeat->steps.empty());
+        });
+    };
+    prune(project.steps);
+    project.expectations.clear();
+    return {};
+}
+
+} // namespace kiln

@@ -1,0 +1,339 @@
+#include "workflow/workbench.h"
+
+#include "data/text.h"
+#include "workflow/verdict.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+/// Pauses in typing after which the forms follow, and the driver builds.
+constexpr auto analysisPause = 120ms;
+constexpr auto buildPause = 250ms;
+/// A run that a newer one has replaced gets this long to end by itself, which spares its worker.
+constexpr auto graceForOldRun = 400ms;
+
+} // namespace
+
+Workbench::Workbench() {
+    for (QTimer* timer : {&m_analysisPause, &m_buildPause})
+        timer->setSingleShot(true);
+    connect(&m_analysisPause, &QTimer::timeout, this, &Workbench::analyze);
+    connect(&m_buildPause, &QTimer::timeout, this, &Workbench::buildAhead);
+    connect(&m_workspace, &Workspace::textChanged, this,
+            [this](const fs::path& path) { edited(!isProjectFile(path)); });
+    connect(&m_workspace, &Workspace::moved, this,
+            [this](const fs::path& from, const fs::path& to) {
+                m_entries.erase(from);
+                m_chosenKernels[to] = m_chosenKernels[from];
+                if (m_entry == from)
+                    m_entry = to;
+            });
+}
+
+Workbench::~Workbench() {
+    m_shutdown.request_stop();
+    m_brakes.supersede.request_stop();
+}
+
+const Device* Workbench::device() const {
+    return m_device ? &m_inventory->devices[*m_device] : nullptr;
+}
+
+void Workbench::rescan(const std::string& preferred) {
+    stop();
+    const std::string wanted =
+        preferred.empty() && device() != nullptr ? device()->name : preferred;
+    m_deviceThread.start(
+        [this, stop = m_shutdown.get_token()] {
+            return std::make_shared<const Inventory>(m_pool.discover(stop));
+        },
+        [this, wanted](const std::shared_ptr<const Inventory>& inventory) {
+            m_inventory = inventory;
+            m_device.reset();
+            if (const Device* same = findNamed(inventory->devices, wanted))
+                m_device = same - inventory->devices.data();
+            else if (const auto usual = chooseDevice(inventory->devices, ""))
+                m_device = *usual;
+            edited(false);
+            Q_EMIT devicesChanged();
+            Q_EMIT problemsChanged();
+            if (m_stage)
+                run();
+        });
+}
+
+void Workbench::selectDevice(std::size_t index) {
+    if (!m_inventory || index >= m_inventory->devices.size() || m_device == index)
+        return;
+    m_device = index;
+    edited(false);
+    Q_EMIT devicesChanged();
+}
+
+fs::path Workbench::projectFile() const {
+    return m_entry.empty() ? fs::path() : projectFileFor(m_entry);
+}
+
+fs::path Workbench::projectFileOf(const fs::path& file) const {
+    const auto known = m_entries.find(file);
+    return projectFileFor(known != m_entries.end() ? known->second : file);
+}
+
+void Workbench::activate(const fs::path& file) {
+    const OpenFile* project =
+        file.empty() ? nullptr : m_workspace.open(projectFileFor(file)).value_or(nullptr);
+    const auto known = m_entries.find(file);
+    const bool ownProject = project != nullptr && !project->text.empty();
+    // A source with a project of its own is that project's, unless the user opened another for it.
+    const bool adopted = known != m_entries.end() && (!ownProject || isProjectFile(known->second));
+    const fs::path entry = adopted ? known->second : file;
+    if (entry.empty() ? m_entry.empty() : projectFileFor(entry) == projectFile())
+        return;
+    stop();
+    m_entry = entry;
+    m_setup.reset();
+    m_compilerProblems.clear();
+    m_deviceThread.start([report = std::move(m_report), results = std::move(m_results)] {});
+    edited(false);
+    Q_EMIT setupChanged();
+    Q_EMIT reportChanged();
+    Q_EMIT problemsChanged();
+}
+
+void Workbench::selectKernel(const std::string& name) {
+    m_chosenKernels[m_entry] = name;
+    edited(false);
+}
+
+void Workbench::closeAllBut(const std::vector<fs::path>& kept) {
+    std::vector<fs::path> needed = kept;
+    for (const fs::path& file : kept)
+        needed.insert(needed.end(), {projectFileOf(file), projectFileFor(file)});
+    bool dropsEdits = false;
+    for (const OpenFile* file : m_workspace.files()) {
+        // A draft exists nowhere else, so it stays while its project does.
+        const bool neededDraft =
+            file->isDraft() && std::ranges::count(needed, projectFileFor(file->path)) > 0;
+        if (std::ranges::count(needed, file->path) == 0 && !neededDraft) {
+            dropsEdits = dropsEdits || file->isModified();
+            m_workspace.close(file->path);
+        }
+    }
+    std::erase_if(m_entries, [&](const auto& entry) {
+        return std::ranges::count(needed, projectFileFor(entry.second)) == 0;
+    });
+    if (dropsEdits)
+        edited(false);
+}
+
+void Workbench::edited(bool typed) {
+    const bool wasCurrent = !isReportStale();
+    ++m_revision;
+    m_buildPause.stop();
+    m_analysisPause.start(typed ? analysisPause : 0ms);
+    m_buildPause.setInterval(typed || m_setup ? buildPause - analysisPause : 0ms);
+    if (wasCurrent) {
+        Q_EMIT stateChanged();
+        Q_EMIT problemsChanged();
+    }
+}
+
+std::function<std::shared_ptr<const Setup>()> Workbench::setupJob(bool forForms) const {
+    SetupRequest request{.file = m_entry, .unsaved = m_workspace.texts(), .adapt = true};
+    if (const auto chosen = m_chosenKernels.find(m_entry); chosen != m_chosenKernels.end())
+        request.overrides.kernel = chosen->second;
+    return [request = std::move(request), previous = forForms ? m_setup : nullptr,
+            inventory = m_inventory, chosen = device()] {
+        SetupRequest full = request;
+        if (previous)
+            full.lastGoodKernels = previous->analysis.kernels;
+        return std::make_shared<const Setup>(
+            loadSetup(full, chosen != nullptr ? Target{inventory->devices, chosen} : Target()));
+    };
+}
+
+void Workbench::analyze() {
+    if (m_entry.empty())
+        return;
+    // A parse would take a core from the kernel that is being timed.
+    if (m_stage == Stage::Timing && device() != nullptr && device()->type == DeviceType::Cpu) {
+        m_analysisPause.start(20ms);
+        return;
+    }
+    const std::uint64_t revision = m_revision;
+    m_analysisThread.start(
+        [this, revision, job = setupJob(true)] { return revision == m_revision ? job() : nullptr; },
+        [this, revision](const std::shared_ptr<const Setup>& setup) {
+            if (revision == m_revision)
+                m_buildPause.start();
+            adoptSetup(setup, revision);
+        });
+}
+
+void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision) {
+    if (!setup || revision != m_revision || isSetupCurrent())
+        return;
+    m_setup = setup;
+    m_setupRevision = revision;
+    for (const fs::path& file : setup->analysis.files) {
+        if (file != m_entry)
+            m_entries[file] = m_entry;
+        else
+            m_entries.erase(file);
+    }
+    if (device() == nullptr || !setup->hasProgram())
+        m_compilerProblems = setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics();
+    Q_EMIT setupChanged();
+    Q_EMIT problemsChanged();
+}
+
+void Workbench::buildAhead() {
+    if (device() == nullptr || !isSetupCurrent() || (m_stage && !isReportStale()))
+        return;
+    const std::uint64_t revision = m_revision;
+    m_deviceThread.start(
+        [this, revision, setup = m_setup, chosen = *device(), stop = m_shutdown.get_token()] {
+            return revision == m_revision ? compileAhead(*setup, chosen, m_pool, {stop})
+                                          : Diagnostics();
+        },
+        [this, revision](const Diagnostics& found) {
+            if (revision != m_revision)
+                return;
+            m_compilerProblems = found;
+            keepWarm();
+            Q_EMIT problemsChanged();
+            Q_EMIT compiledAhead();
+        });
+}
+
+void Workbench::keepWarm() {
+    if (device() != nullptr && !m_stage)
+        m_deviceThread.start([this, address = device()->address] { m_pool.keepWarm(address); });
+}
+
+void Workbench::dropRun() {
+    ++m_runNumber;
+    m_brakes.supersede.request_stop();
+    const std::stop_source old = std::exchange(m_brakes, {}).stop;
+    QTimer::singleShot(graceForOldRun, this, [old] { old.request_stop(); });
+}
+
+void Workbench::run() {
+    if (m_entry.empty())
+        return;
+    dropRun();
+    m_stage = Stage::Starting;
+    Q_EMIT runStarted();
+    Q_EMIT stateChanged();
+    if (!m_inventory)
+        return; // The scan that is under way starts the run when it ends.
+    const std::uint64_t revision = m_revision;
+    if (device() == nullptr)
+        return adoptReport(std::make_shared<RunReport>(RunReport{.status = Status::NoDevice}),
+                           revision, true);
+
+    m_analysisPause.stop();
+    m_buildPause.stop();
+    const auto post = [this, number = m_runNumber](const std::function<void()>& call) {
+        m_deviceThread.post([this, number, call] {
+            if (number == m_runNumber)
+                call();
+        });
+    };
+    RunControl control{.watch = {m_brakes.stop.get_token(), m_timeLimit},
+                       .superseded = m_brakes.supersede.get_token()};
+    control.watch.onStage = [=, this](Stage stage) {
+        post([=, this] {
+            m_stage = stage;
+            Q_EMIT stateChanged();
+        });
+    };
+    control.watch.onPrinted = [=, this](const Printed& text) {
+        post([=, this] { Q_EMIT printed(text); });
+    };
+    control.onFirstPass = [=, this](const RunReport& report) {
+        post([=, this, copy = std::make_shared<RunReport>(report)] {
+            adoptReport(copy, revision, false);
+        });
+    };
+    // The set-up is always read afresh: a header or a data file may have changed on disk.
+    m_deviceThread.start([=, this, load = setupJob(false), chosen = *device(),
+                          brake = m_brakes.stop] {
+        if (control.superseded.stop_requested())
+            return;
+        const std::stop_callback onShutdown(m_shutdown.get_token(), [&] { brake.request_stop(); });
+        const auto setup = load();
+        if (!hasErrors(setup->analysis.diagnostics))
+            m_deviceThread.post([=, this] { adoptSetup(setup, revision); });
+        post([=, this,
+              report = std::make_shared<RunReport>(kiln::run(setup, chosen, m_pool, control))] {
+            adoptReport(report, revision, true);
+        });
+    });
+}
+
+void Workbench::adoptReport(const std::shared_ptr<const RunReport>& report, std::uint64_t revision,
+                            bool finished) {
+    // Letting go of a report may end its worker, and waiting for that is not for this thread.
+    m_deviceThread.start([old = m_report, oldResults = m_results] {});
+    m_report = report;
+    m_reportRevision = revision;
+    const bool workerLost = report->status == Status::Crash || report->status == Status::Timeout ||
+                            report->status == Status::Stopped;
+    if (report->pass() != nullptr && !workerLost)
+        m_results = report;
+    else if (report->status != Status::BuildError &&
+             !(report->status == Status::Invalid && hasErrors(report->setup->problems)))
+        m_results.reset();
+    if (revision == m_revision && report->setup) {
+        m_compilerProblems = report->diagnostics;
+        std::erase_if(m_compilerProblems, [](const Diagnostic& diagnostic) {
+            return diagnostic.code != Code::Compiler;
+        });
+    }
+    m_stage = finished ? std::nullopt : std::optional(Stage::Timing);
+    Q_EMIT reportChanged();
+    Q_EMIT stateChanged();
+    Q_EMIT problemsChanged();
+    if (finished && !isSetupCurrent())
+        analyze();
+    keepWarm();
+}
+
+void Workbench::stop() {
+    if (!m_stage)
+        return;
+    m_brakes.stop.request_stop();
+    dropRun();
+    adoptReport(std::make_shared<RunReport>(RunReport{.status = Status::Stopped}), m_revision,
+                true);
+}
+
+Diagnostics Workbench::problems() const {
+    Diagnostics all = m_compilerProblems;
+    const auto add = [&](const Diagnostics& more) {
+        std::ranges::copy_if(more, std::back_inserter(all), [&](const Diagnostic& diagnostic) {
+            return std::ranges::count(all, diagnostic) == 0;
+        });
+    };
+    if (m_setup && hasErrors(m_compilerProblems))
+        add(describeOffers(m_setup->offers));
+    // While the source has errors, the set-up is judged by signatures that may be out of date.
+    if (m_setup && !(m_setup->hasProgram() && hasErrors(m_setup->analysis.diagnostics)))
+        add(m_setup->problems);
+    if (m_report && !isReportStale())
+        add(m_report->diagnostics);
+    if (m_inventory && m_inventory->devices.empty()) {
+        add({noDeviceAdvice()});
+        add(m_inventory->problems);
+    }
+    std::ranges::stable_sort(all, {}, &Diagnostic::severity);
+    return all;
+}
+
+} // namespace kiln

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "workflow/background.h"
+#include "workflow/run.h"
+#include "workflow/workspace.h"
+
+#include <QTimer>
+
+namespace kiln {
+
+/// What the IDE works on: the open files, the devices, the active project's set-up and the last
+/// run.
+///
+/// Every change makes a new revision. Jobs run on two threads, one for libclang and one for the
+/// device, and the result of a job for an older revision is dropped or shown as stale.
+class Workbench : public QObject {
+    Q_OBJECT
+public:
+    Workbench();
+    ~Workbench() override;
+
+    [[nodiscard]] Workspace& workspace() { return m_workspace; }
+
+    /// Null until the first scan has ended.
+    [[nodiscard]] const Inventory* inventory() const { return m_inventory.get(); }
+    [[nodiscard]] const Device* device() const;
+    /// Picks the device named `preferred` if there is one, and else keeps the present one.
+    void rescan(const std::string& preferred = {});
+    void selectDevice(std::size_t index);
+    void setTimeLimit(Nanoseconds limit) { m_timeLimit = limit; }
+
+    /// Makes the project that `file` belongs to the active one; with an empty path, none.
+    void activate(const std::filesystem::path& file);
+    /// Empty while nothing is active.
+    [[nodiscard]] std::filesystem::path projectFile() const;
+    /// Null while nothing is active, and until the active project has been read.
+    [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return m_setup; }
+    /// Whether `setup` reflects every edit so far.
+    [[nodiscard]] bool isSetupCurrent() const { return m_setup && m_setupRevision == m_revision; }
+    /// For a source without a project, which kernel to guess a launch for.
+    void selectKernel(const std::string& name);
+    /// Closes the files that nothing in `kept` needs, with their edits.
+    void closeAllBut(const std::vector<std::filesystem::path>& kept);
+    /// The project file that an open file runs by.
+    [[nodiscard]] std::filesystem::path projectFileOf(const std::filesystem::path& file) const;
+
+    void run();
+    void stop();
+    /// Nothing while no run is under way.
+    [[nodiscard]] std::optional<Stage> stage() const { return m_stage; }
+    /// The last run, which has no timing yet while `stage` is `Timing`.
+    [[nodiscard]] const std::shared_ptr<const RunReport>& report() const { return m_report; }
+    /// The last run whose buffers can still be read.
+    [[nodiscard]] const std::shared_ptr<const RunReport>& results() const { return m_results; }
+    [[nodiscard]] bool isReportStale() const { return m_reportRevision != m_revision; }
+    [[nodiscard]] bool areResultsStale() const { return isReportStale() || m_results != m_report; }
+
+    /// The set-up's, the compiler's and, until the next edit, the last run's.
+    [[nodiscard]] Diagnostics problems() const;
+
+Q_SIGNALS:
+    void devicesChanged();
+    void setupChanged();
+    void problemsChanged();
+    /// A run began, moved on or ended, or its results went stale.
+    void stateChanged();
+    void runStarted();
+    void reportChanged();
+    void printed(const kiln::Printed& text);
+    /// The background build for the present revision has ended.
+    void compiledAhead();
+
+private:
+    /// A run's two ways to end early.
+    struct Brakes {
+        std::stop_source stop;
+        std::stop_source supersede;
+    };
+
+    void edited(bool typed);
+    void dropRun();
+    [[nodiscard]] std::function<std::shared_ptr<const Setup>()> setupJob(bool forForms) const;
+    void analyze();
+    void adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision);
+    void buildAhead();
+    void adoptReport(const std::shared_ptr<const RunReport>& report, std::uint64_t revision,
+                     bool finished);
+    void keepWarm();
+
+    Workspace m_workspace;
+    std::shared_ptr<const Inventory> m_inventory;
+    std::optional<std::size_t> m_device;
+    Nanoseconds m_timeLimit = defaultTimeLimit;
+
+    /// The source or project file that is active, and for others the one that they were last part
+    /// of.
+    std::filesystem::path m_entry;
+    std::map<std::filesystem::path, std::filesystem::path> m_entries;
+    std::map<std::filesystem::path, std::string> m_chosenKernels;
+
+    std::atomic<std::uint64_t> m_revision = 0;
+    std::shared_ptr<const Setup> m_setup;
+    std::uint64_t m_setupRevision = 0;
+    Diagnostics m_compilerProblems;
+    std::shared_ptr<const RunReport> m_report;
+    std::shared_ptr<const RunReport> m_results;
+    std::uint64_t m_reportRevision = 0;
+
+    std::optional<Stage> m_stage;
+    std::uint64_t m_runNumber = 0;
+    Brakes m_brakes;
+    std::stop_source m_shutdown;
+    QTimer m_analysisPause;
+    QTimer m_buildPause;
+
+    /// Used by the device's thread only. The threads come last, so that they end first.
+    WorkerPool m_pool;
+    Background m_analysisThread;
+    Background m_deviceThread;
+};
+
+} // namespace kiln
