@@ -17,7 +17,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # g++ 12 reports every inlined std::optional as maybe uninitialised.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-add_compile_definitions(QT_NO_KEYWORDS)
 add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)

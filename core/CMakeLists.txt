@@ -43,11 +43,15 @@ kiln_layer(language
     PRIVATE LibClang)
 
 kiln_layer(project
-    SOURCES bounds.cpp expression.cpp expressionparser.cpp guess.cpp guesslaunch.cpp
-            roles.cpp sizing.cpp valuation.cpp planbuffers.cpp plancode.cpp plancontents.cpp
-            planexpectations.cpp planlaunch.cpp planner.cpp plansteps.cpp project.cpp
-            projectreader.cpp projectwriter.cpp scope.cpp sources.cpp tablereader.cpp tomledit.cpp
-            tomltext.cpp
+    SOURCES expression.cpp expressionparser.cpp project.cpp scope.cpp sources.cpp
+            # The file
+            projectreader.cpp projectwriter.cpp tablereader.cpp tomledit.cpp tomltext.cpp
+            # Guessing
+            attemptlaunch.cpp attemptmemory.cpp bounds.cpp guess.cpp guesslaunch.cpp roles.cpp
+            sizing.cpp valuation.cpp
+            # Planning
+            planbuffers.cpp plancode.cpp plancontents.cpp planexpectations.cpp planlaunch.cpp
+            planner.cpp plansteps.cpp
     USES language
     PRIVATE tomlplusplus::tomlplusplus)
 

@@ -1,0 +1,45 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+include(GoogleTest)
+
+# Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the PATH.
+set(KILN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has NumPy and PyOpenCL")
+
+add_library(kiln_test_support STATIC support/ondevice.cpp support/scratch.cpp)
+target_include_directories(kiln_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kiln_test_support PUBLIC kiln_workflow GTest::gmock rapidcheck)
+target_compile_definitions(kiln_test_support PUBLIC
+    KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KILN_PYTHON="${KILN_PYTHON}"
+    KILN_CLI="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln-cli")
+add_dependencies(kiln_test_support kiln-cli)
+
+add_library(kiln_ide_driver STATIC support/ide.cpp)
+target_link_libraries(kiln_ide_driver PUBLIC kiln_test_support kiln_ui Qt6::Test)
+
+function(kiln_tests name)
+    add_executable(${name} ${ARGN})
+    # Optimising the tests' own code would take longer than running it.
+    target_compile_options(${name} PRIVATE -O0)
+    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <boost/rational.hpp> <filesystem>)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300
+                         ENVIRONMENT_MODIFICATION "RC_PARAMS=set:seed=1"
+                         ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endfunction()
+
+kiln_tests(kiln-core-tests
+    cli/cli_test.cpp core/data_test.cpp core/datafile_test.cpp core/faults_test.cpp
+    core/guess_test.cpp core/language_test.cpp core/pipeline_test.cpp core/plan_test.cpp
+    core/planner_test.cpp core/projectfile_test.cpp core/run_test.cpp)
+target_link_libraries(kiln-core-tests PRIVATE
+    kiln_test_support kiln_opencl GTest::gtest_main nlohmann_json::nlohmann_json)
+
+kiln_tests(kiln-ui-tests ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp)
+target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
+
+add_executable(kiln-bench bench/arrays.cpp bench/editloop.cpp bench/main.cpp bench/stalls.cpp)
+target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
+target_compile_definitions(kiln-bench PRIVATE
+    KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"
+    KILN_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/bench/peers.py")
+add_dependencies(kiln-bench kiln)

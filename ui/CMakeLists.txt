@@ -1,0 +1,24 @@
+# The window, as a library that the IDE, the tests and the benchmarks link.
+add_library(kiln_ui STATIC
+    buffers/bufferchart.cpp buffers/bufferpanel.cpp buffers/buffertable.cpp buffers/heatmap.cpp
+    buffers/playbar.cpp
+    common/banner.cpp common/selection.h common/widgets.cpp
+    devices/devicepanel.cpp
+    editor/codeeditor.cpp editor/editortabs.cpp editor/findbar.cpp editor/highlighting.cpp
+    launch/form.cpp launch/formarguments.cpp launch/formbuffers.cpp launch/formbuilder.cpp
+    launch/formsteps.cpp launch/launchpanel.cpp launch/rowwidget.cpp launch/setupeditor.cpp
+    theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp
+    timeline/eventtable.cpp timeline/layout.cpp timeline/timelinepanel.cpp timeline/timelineview.cpp
+    workspace/bundled.cpp workspace/docks.cpp workspace/filecommands.cpp workspace/filespanel.cpp
+    workspace/hostcodepanel.cpp workspace/mainwindow.cpp workspace/menus.cpp workspace/notices.cpp
+    workspace/outputpanel.cpp workspace/problemspanel.cpp workspace/runbar.cpp)
+set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)
+kiln_embed(kiln_ui)
+target_include_directories(kiln_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kiln_ui
+    PUBLIC kiln_workflow Qt6::Widgets Qt6::Charts QScintilla
+    PRIVATE Qt6::DBus Qt6::Svg)
+target_precompile_headers(kiln_ui PRIVATE
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
+    <QPainter> <QToolButton> <QTreeWidget> <QWheelEvent> <boost/rational.hpp> <filesystem>
+    <tl/expected.hpp>)

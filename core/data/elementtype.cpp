@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace kiln {
@@ -37,17 +38,22 @@ std::string ElementType::laneName(std::size_t lane) const {
     return lanes <= 4 ? std::string("xyzw").substr(lane, 1) : fmt::format("s{:X}", lane);
 }
 
+std::vector<ElementType> allElementTypes() {
+    std::vector<ElementType> types;
+    for (const std::uint8_t lanes : {1, 2, 3, 4, 8, 16}) {
+        for (std::size_t index = 0; index < scalarNames.size(); ++index)
+            types.push_back({static_cast<Scalar>(index), lanes});
+    }
+    return types;
+}
+
 std::optional<ElementType> parseElementType(std::string_view name) {
     std::string wanted = lowerCase(trimmed(name));
     if (constexpr std::string_view prefix = "unsigned "; wanted.starts_with(prefix))
         wanted.erase(1, prefix.size() - 1);
-    for (std::size_t index = 0; index < scalarNames.size(); ++index) {
-        for (const std::uint8_t lanes : {1, 2, 3, 4, 8, 16}) {
-            if (const ElementType type{static_cast<Scalar>(index), lanes}; type.name() == wanted)
-                return type;
-        }
-    }
-    return std::nullopt;
+    const std::vector<ElementType> types = allElementTypes();
+    const auto found = std::ranges::find(types, wanted, &ElementType::name);
+    return found != types.end() ? std::optional(*found) : std::nullopt;
 }
 
 } // namespace kiln

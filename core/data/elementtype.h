@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kiln {
 
@@ -40,6 +41,8 @@ struct ElementType {
 
     bool operator==(const ElementType&) const = default;
 };
+
+[[nodiscard]] std::vector<ElementType> allElementTypes();
 
 /// Reads a name such as `float4`, `uchar` or `unsigned int`, in any letter case.
 [[nodiscard]] std::optional<ElementType> parseElementType(std::string_view name);

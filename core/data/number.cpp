@@ -82,6 +82,12 @@ std::string formatScalar(Scalar scalar, ByteView source) {
     });
 }
 
+std::string formatDifference(const Number& left, const Number& right) {
+    if (std::holds_alternative<Integer>(left) && std::holds_alternative<Integer>(right))
+        return toText(std::get<Integer>(left) - std::get<Integer>(right));
+    return fmt::format("{:.3g}", left == right ? 0 : toDouble(left) - toDouble(right));
+}
+
 std::string formatBits(Scalar scalar, ByteView source) {
     return withHostType(scalar, [&]<class T>(T) {
         return fmt::format("0x{:0{}X}", load<BitsOf<T>>(source.data()), 2 * sizeof(T));

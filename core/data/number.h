@@ -27,6 +27,8 @@ using Number = std::variant<Integer, double>;
 
 /// The shortest text that reads back as the same `scalar`.
 [[nodiscard]] std::string formatScalar(Scalar scalar, ByteView source);
+/// `left - right`: exact for integers, and to three digits for reals.
+[[nodiscard]] std::string formatDifference(const Number& left, const Number& right);
 /// The bits of a `scalar`: "0x3F800000".
 [[nodiscard]] std::string formatBits(Scalar scalar, ByteView source);
 

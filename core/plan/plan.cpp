@@ -1,6 +1,8 @@
 #include "plan/plan.h"
 
-#include <fmt/core.h>
+#include "data/text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -21,6 +23,25 @@ std::string Buffer::nameOfElement(std::uint64_t element) const {
         element /= size;
     }
     return name + indices;
+}
+
+Result<std::uint64_t> Buffer::elementNamed(std::string_view text) const {
+    std::vector<std::string> indices = split(text, " ,;[]");
+    std::erase(indices, name);
+    // In a list of one dimension, commas can only be those of 1,000,000.
+    if (shape.size() == 1)
+        indices = {fmt::format("{}", fmt::join(indices, ""))};
+    const Extent sizes = indices.size() == 1 ? Extent{elements()} : shape;
+    std::uint64_t element = 0;
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        const auto index = indices.size() == sizes.size()
+                               ? toInteger(parseNumber(indices[axis]).value_or(0.5))
+                               : std::nullopt;
+        if (!index || *index < 0 || *index >= sizes[axis])
+            return failure(fmt::format("the last element is {}.", nameOfElement(elements() - 1)));
+        element = element * sizes[axis] + static_cast<std::uint64_t>(*index);
+    }
+    return element;
 }
 
 std::vector<const Launch*> Contents::launches() const {

@@ -130,7 +130,8 @@ struct Buffer {
     Contents start;
     std::optional<Image> image;
     MemoryOptions memory;
-    /// Whether any command may change it.
+    /// Whether any command on the device may look at it, and whether any may change it.
+    bool read = false;
     bool written = false;
     FieldPath origin;
     Spelling shapeSpelling;
@@ -142,6 +143,8 @@ struct Buffer {
     }
     /// "C[3][17]"
     [[nodiscard]] std::string nameOfElement(std::uint64_t element) const;
+    /// Reads one flat index, or one index per dimension: "3, 17" or "[3][17]".
+    [[nodiscard]] Result<std::uint64_t> elementNamed(std::string_view text) const;
 
     bool operator==(const Buffer&) const = default;
 };

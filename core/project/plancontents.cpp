@@ -187,21 +187,10 @@ Contents planContents(Planning& planning, const ContentsSpec& spec, const Buffer
 
 void planFills(Planning& planning) {
     Plan& plan = planning.plan;
-    std::vector<bool> read(plan.buffers.size());
-    forEachCommand(plan.commands, [&](const Command& command) {
-        if (std::holds_alternative<ReadBuffer>(command.action))
-            return;
-        for (const BufferArgument& use : std::holds_alternative<Loop>(command.action)
-                                             ? std::vector<BufferArgument>()
-                                             : command.uses())
-            read[use.buffer] = read[use.buffer] || use.read;
-        if (const auto* loop = std::get_if<Loop>(&command.action); loop != nullptr && loop->until)
-            read[loop->until->buffer] = true;
-    });
     for (BufferId id = 0; id < plan.buffers.size(); ++id) {
         Buffer& buffer = plan.buffers[id];
         const ContentsSpec& fill = planning.project.buffers[id].fill;
-        const bool pureOutput = fill == ContentsSpec() && buffer.written && !read[id];
+        const bool pureOutput = fill == ContentsSpec() && buffer.written && !buffer.read;
         buffer.start = pureOutput ? Contents{Poison{}}
                                   : planContents(planning, fill, buffer, buffer.origin / "fill");
     }

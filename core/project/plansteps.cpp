@@ -269,12 +269,22 @@ void planSteps(Planning& planning) {
         addQueue(planning, {"0"});
 
     forEachCommand(plan.commands, [&](const Command& command) {
-        if (std::holds_alternative<WriteBuffer>(command.action) ||
-            std::holds_alternative<Loop>(command.action))
-            return;
-        for (const BufferArgument& use : command.uses())
-            plan.buffers[use.buffer].written |=
-                use.written || std::holds_alternative<ReadBuffer>(command.action);
+        std::visit(
+            Overloaded{
+                [](const WriteBuffer&) {},
+                // What is downloaded needs room for a result, whether or not it changes.
+                [&](const ReadBuffer& download) { plan.buffers[download.buffer].written = true; },
+                [&](const Loop& loop) {
+                    if (loop.until)
+                        plan.buffers[loop.until->buffer].read = true;
+                },
+                [&](const auto&) {
+                    for (const BufferArgument& use : command.uses()) {
+                        plan.buffers[use.buffer].read |= use.read;
+                        plan.buffers[use.buffer].written |= use.written;
+                    }
+                }},
+            command.action);
     });
 }
 

@@ -78,21 +78,6 @@ std::string ArgumentSpec::word() const {
 
 bool RepeatStep::operator==(const RepeatStep&) const = default;
 
-std::vector<Step>* stepsAt(Project& project, const FieldPath& list) {
-    if (list.size() <= 1)
-        return &project.steps;
-    Step* owner = stepAt(project, {list.begin(), list.end() - 1});
-    auto* repeat = owner != nullptr ? std::get_if<RepeatStep>(&owner->action) : nullptr;
-    return repeat != nullptr ? &repeat->steps : nullptr;
-}
-
-Step* stepAt(Project& project, const FieldPath& path) {
-    std::vector<Step>* steps = stepsAt(project, {path.begin(), path.end() - 1});
-    const auto* index = std::get_if<std::size_t>(&path.back());
-    return steps != nullptr && index != nullptr && *index < steps->size() ? &(*steps)[*index]
-                                                                          : nullptr;
-}
-
 std::string unusedName(const Project& project, const std::string& wanted) {
     std::string name = wanted;
     for (int number = 2; findNamed(project.parameters, name) != nullptr ||

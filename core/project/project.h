@@ -208,10 +208,6 @@ void forEachLaunch(Steps& steps, Visit visit) {
     });
 }
 
-/// The list of steps at a path such as {"steps", 2, "steps"}, or null.
-[[nodiscard]] std::vector<Step>* stepsAt(Project& project, const FieldPath& list);
-[[nodiscard]] Step* stepAt(Project& project, const FieldPath& path);
-
 /// `wanted`, or with a number added if a parameter or a buffer has that name.
 [[nodiscard]] std::string unusedName(const Project& project, const std::string& wanted);
 

@@ -93,7 +93,7 @@ void useDataFile(Project& project, const std::string& buffer, const std::string&
     spec->fill = {FileFill{path}};
     const Extent sizes = spec->shape.size() == 1 ? Extent{volumeOf(shape)} : shape;
     // A flat list says nothing about rows; the run will tell if its length is wrong.
-    if (sizes.size() == 1 && spec->shape.size() > 1)
+    if (shape.empty() || (sizes.size() == 1 && spec->shape.size() > 1))
         return;
     const Expressions old = std::exchange(spec->shape, {});
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {

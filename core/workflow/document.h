@@ -21,7 +21,7 @@ namespace kiln {
                                         const std::filesystem::path& folder);
 
 /// Fills a buffer from a data file of this shape. Sizes that are parameters take the file's, so
-/// that the launch and the other buffers follow.
+/// that the launch and the other buffers follow. An empty shape leaves the buffer's as it is.
 void useDataFile(Project& project, const std::string& buffer, const std::string& path,
                  const Extent& shape);
 

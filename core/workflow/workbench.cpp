@@ -30,6 +30,8 @@ Workbench::Workbench() {
             [this](const fs::path& from, const fs::path& to) {
                 m_entries.erase(from);
                 m_chosenKernels[to] = m_chosenKernels[from];
+                for (auto& [file, entry] : m_entries)
+                    entry = entry == from ? to : entry;
                 if (m_entry == from)
                     m_entry = to;
             });
@@ -79,11 +81,6 @@ fs::path Workbench::projectFile() const {
     return m_entry.empty() ? fs::path() : projectFileFor(m_entry);
 }
 
-fs::path Workbench::projectFileOf(const fs::path& file) const {
-    const auto known = m_entries.find(file);
-    return projectFileFor(known != m_entries.end() ? known->second : file);
-}
-
 void Workbench::activate(const fs::path& file) {
     const OpenFile* project =
         file.empty() ? nullptr : m_workspace.open(projectFileFor(file)).value_or(nullptr);
@@ -110,25 +107,31 @@ void Workbench::selectKernel(const std::string& name) {
     edited(false);
 }
 
-void Workbench::closeAllBut(const std::vector<fs::path>& kept) {
+std::vector<fs::path> Workbench::filesNotNeededBy(const std::vector<fs::path>& kept) const {
     std::vector<fs::path> needed = kept;
-    for (const fs::path& file : kept)
-        needed.insert(needed.end(), {projectFileOf(file), projectFileFor(file)});
-    bool dropsEdits = false;
+    for (const fs::path& file : kept) {
+        const auto entry = m_entries.find(file);
+        needed.insert(needed.end(),
+                      {projectFileFor(file),
+                       projectFileFor(entry != m_entries.end() ? entry->second : file)});
+    }
+    std::vector<fs::path> others;
     for (const OpenFile* file : m_workspace.files()) {
         // A draft exists nowhere else, so it stays while its project does.
-        const bool neededDraft =
-            file->isDraft() && std::ranges::count(needed, projectFileFor(file->path)) > 0;
-        if (std::ranges::count(needed, file->path) == 0 && !neededDraft) {
-            dropsEdits = dropsEdits || file->isModified();
-            m_workspace.close(file->path);
-        }
+        if (std::ranges::count(needed, file->isDraft() ? projectFileFor(file->path) : file->path) ==
+            0)
+            others.push_back(file->path);
     }
-    std::erase_if(m_entries, [&](const auto& entry) {
-        return std::ranges::count(needed, projectFileFor(entry.second)) == 0;
-    });
-    if (dropsEdits)
-        edited(false);
+    return others;
+}
+
+void Workbench::closeAllBut(const std::vector<fs::path>& kept) {
+    for (const fs::path& file : filesNotNeededBy(kept)) {
+        if (m_workspace.find(file)->isModified())
+            edited(false);
+        m_entries.erase(file);
+        m_workspace.close(file);
+    }
 }
 
 void Workbench::edited(bool typed) {
@@ -181,10 +184,8 @@ void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint6
     m_setup = setup;
     m_setupRevision = revision;
     for (const fs::path& file : setup->analysis.files) {
-        if (file != m_entry)
-            m_entries[file] = m_entry;
-        else
-            m_entries.erase(file);
+        // Two kernels may share a header; it then belongs to the one that was active last.
+        m_entries[file] = m_entry;
     }
     if (device() == nullptr || !setup->hasProgram())
         m_compilerProblems = setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics();

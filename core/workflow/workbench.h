@@ -39,10 +39,15 @@ public:
     [[nodiscard]] bool isSetupCurrent() const { return m_setup && m_setupRevision == m_revision; }
     /// For a source without a project, which kernel to guess a launch for.
     void selectKernel(const std::string& name);
-    /// Closes the files that nothing in `kept` needs, with their edits.
+    /// Makes a source run by this project from now on.
+    void assign(const std::filesystem::path& source, const std::filesystem::path& project) {
+        m_entries[source] = project;
+    }
+    /// The open files that are neither among `kept` nor the project of one of those.
+    [[nodiscard]] std::vector<std::filesystem::path>
+    filesNotNeededBy(const std::vector<std::filesystem::path>& kept) const;
+    /// Closes those files, with their edits.
     void closeAllBut(const std::vector<std::filesystem::path>& kept);
-    /// The project file that an open file runs by.
-    [[nodiscard]] std::filesystem::path projectFileOf(const std::filesystem::path& file) const;
 
     void run();
     void stop();

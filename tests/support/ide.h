@@ -1,0 +1,66 @@
+#pragma once
+
+#include "launch/launchpanel.h"
+#include "support/scratch.h"
+#include "workspace/mainwindow.h"
+
+#include <QMessageBox>
+#include <QTest>
+
+namespace kiln::test {
+
+/// The real window with fresh settings, driven by keys and clicks.
+class Ide {
+public:
+    explicit Ide(const std::vector<std::filesystem::path>& files = {});
+
+    [[nodiscard]] Workbench& bench() { return m_bench; }
+    [[nodiscard]] MainWindow& window() { return m_window; }
+    [[nodiscard]] CodeEditor& editor() { return *find<EditorTabs>().currentEditor(); }
+
+    /// The first widget of this type, and with this accessible name if one is given.
+    template <class Widget>
+    [[nodiscard]] Widget& find(const QString& name = {}) {
+        for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+            if (auto* found = dynamic_cast<Widget*>(widget);
+                found != nullptr && (name.isEmpty() || found->accessibleName() == name))
+                return *found;
+        }
+        throw std::runtime_error("no widget " + name.toStdString());
+    }
+
+    /// Handles events until the condition holds, and throws if it never does.
+    static void waitFor(const std::function<bool()>& condition);
+    /// Until the set-up and the forms reflect every edit.
+    void settle();
+
+    /// To whichever widget has the focus, so shortcuts work too.
+    void press(const char* keys);
+    void type(const QString& text);
+    void click(const QString& buttonText);
+    /// Chooses a menu entry, from the menu bar or from a menu that is open.
+    void choose(const QString& entry);
+    /// Presses F5 and waits for the end of the run.
+    const RunReport& run();
+
+    /// Selects the first `old` in the editor and types over it.
+    void replaceInEditor(const QString& old, const QString& text);
+    [[nodiscard]] RowWidget& field(const FieldPath& path);
+    void setField(const FieldPath& path, const QString& text);
+    void chooseInRowMenu(const FieldPath& path, const QString& entry);
+    /// The text of every label that can be seen, a line each.
+    [[nodiscard]] QString visibleText();
+
+    /// Has the next file dialog take this name, or the next message box this button.
+    static void answerFileDialog(const std::filesystem::path& file);
+    static void answerMessageBox(QMessageBox::StandardButton button);
+
+private:
+    Scratch m_home;
+    QSettings m_settings;
+    Theme m_theme{Theme::Mode::Light};
+    Workbench m_bench;
+    MainWindow m_window;
+};
+
+} // namespace kiln::test

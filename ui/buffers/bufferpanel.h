@@ -1,0 +1,60 @@
+#pragma once
+
+#include "buffers/buffertable.h"
+#include "buffers/playbar.h"
+#include "common/lazypanel.h"
+#include "workflow/workbench.h"
+
+#include <QListWidget>
+#include <QStackedWidget>
+
+namespace kiln {
+
+/// The buffers of the last run, each with its verdict, and the ways to look at one.
+class BufferPanel : public LazyPanel {
+public:
+    explicit BufferPanel(Workbench& bench);
+
+protected:
+    void refresh() override;
+
+private:
+    enum class Way : std::uint8_t { Table, Line, Histogram, HeatMap, Picture };
+
+    void listBuffers();
+    void updateControls();
+    [[nodiscard]] Way way() const { return static_cast<Way>(m_ways->current()); }
+    /// The view for the chosen way, made when it is first needed.
+    BufferView& currentView();
+    void goTo(std::uint64_t element);
+    void goToTyped();
+    void findMismatch(bool backward);
+    void save();
+
+    Workbench& m_bench;
+    Viewing m_viewing;
+    Way m_shownWay = Way::Table;
+    std::uint64_t m_frame = 0;
+    /// The element last gone to, which is where the search for a mismatch starts.
+    std::uint64_t m_element = 0;
+    std::shared_ptr<const RunReport> m_listed;
+
+    QListWidget* m_list = new QListWidget;
+    Segments* m_ways;
+    QComboBox* m_aspect = comboBox(tr("Which contents to show"));
+    QComboBox* m_component = comboBox(tr("Component"));
+    QToolButton* m_hex;
+    QLineEdit* m_index = new QLineEdit;
+    QToolButton* m_previous;
+    QToolButton* m_next;
+    Label* m_verdict = new Label;
+    Label* m_summary = new Label({}, &Colors::dim);
+    Label* m_readout = new Label;
+    PlayBar* m_playBar;
+    QStackedWidget* m_stack = new QStackedWidget;
+    BufferTable* m_table;
+    std::map<Way, std::pair<QWidget*, BufferView*>> m_views;
+    QueryLine m_line;
+};
+
+} // namespace kiln

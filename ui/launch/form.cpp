@@ -1,0 +1,97 @@
+#include "launch/formbuilder.h"
+
+#include "data/text.h"
+
+namespace kiln {
+namespace {
+
+using Kind = FormRow::Kind;
+
+void addParameters(FormBuilder& form) {
+    const auto list = FormBuilder::root() / &Project::parameters;
+    form.add(Kind::Section, {"params"}, QObject::tr("Parameters")).actions = {
+        {QObject::tr("Add Parameter"), [](Project& project) {
+             project.parameters.push_back({unusedName(project, "P"), {"1"}});
+         }}};
+    for (std::size_t index = 0; index < form.project().parameters.size(); ++index) {
+        const auto parameter = itemOf(list, index);
+        const std::string name = form.read(parameter).name;
+        const FieldPath path{"params", name};
+        FormRow& row = form.text(path, qs(name), parameter / &Parameter::value);
+        row.actions = {removal(list, index)};
+        if (form.read(parameter).define)
+            row.hint = (row.hint + "  -D").trimmed();
+        if (!form.offerMore(QString("parameter %1").arg(index)))
+            continue;
+        form.indent(1);
+        form.name(path / "name", name);
+        form.text(path / "sweep", QObject::tr("Sweep"), parameter / &Parameter::sweep,
+                  QObject::tr("other values worth trying"));
+        form.check(path / "define", QObject::tr("Define it as a macro too"),
+                   parameter / &Parameter::define);
+        form.indent(-1);
+    }
+}
+
+void addProgram(FormBuilder& form) {
+    const auto project = FormBuilder::root();
+    form.add(Kind::Section, {"program"}, QObject::tr("Program"));
+    form.text({"options"}, QObject::tr("Options"), project / &Project::options,
+              "-DTILE=16 -cl-fast-relaxed-math");
+    form.text({"include_dirs"}, QObject::tr("Includes"), project / &Project::includeFolders,
+              QObject::tr("folders to search"));
+    form.text({"sources"}, QObject::tr("Sources"), project / &Project::sources).kind = Kind::Name;
+    form.text({"binary"}, QObject::tr("Binary"), project / &Project::binary,
+              QObject::tr("none: build from source"))
+        .kind = Kind::File;
+}
+
+} // namespace
+
+FormRow* rowFor(std::vector<FormRow>& rows, const FieldPath& field) {
+    FormRow* best = nullptr;
+    for (FormRow& row : rows) {
+        if (row.path == field && row.kind != Kind::Choice)
+            return &row;
+        if (isWithin(field, row.path) && (best == nullptr || row.path.size() > best->path.size()))
+            best = &row;
+    }
+    const auto inner =
+        std::ranges::find_if(rows, [&](const FormRow& row) { return isWithin(row.path, field); });
+    return inner != rows.end() ? &*inner : best;
+}
+
+std::vector<FormRow> buildForm(const Project& project, const Setup& setup,
+                               const Diagnostics& problems, const std::set<QString>& unfolded) {
+    FormBuilder form(project, setup, unfolded);
+    addParameters(form);
+    addSteps(form);
+    addBuffers(form);
+    addExpectations(form);
+    addQueues(form);
+    addProgram(form);
+
+    std::vector<FormRow> rows = std::move(form.rows());
+    for (const auto& [field, reason] : setup.guesses) {
+        FormRow* row = rowFor(rows, field);
+        // An argument that only names a guessed parameter or buffer has its reason there.
+        const bool names =
+            row != nullptr && field.size() > 3 &&
+            unusedName(project, row->value.toStdString()) != row->value.toStdString() &&
+            field[field.size() - 2] == FieldKey("args");
+        if (row != nullptr && !names) {
+            row->guessed = true;
+            row->note = QObject::tr("Guessed: %1").arg(qs(reason));
+        }
+    }
+    for (const Diagnostic& problem : problems) {
+        if (FormRow* row = problem.field.empty() ? nullptr : rowFor(rows, problem.field);
+            row != nullptr && !row->problem) {
+            row->problem = problem.severity;
+            row->note = sentence(problem.message);
+        }
+    }
+    return rows;
+}
+
+} // namespace kiln

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "plan/event.h"
+
+// Where things stand on the timeline. Painting and hit-testing both use it; it needs no window.
+namespace kiln {
+
+/// The stretch of time on screen.
+struct Viewport {
+    double start = 0; ///< In nanoseconds.
+    double length = 1;
+    double width = 1; ///< In pixels.
+
+    [[nodiscard]] double xOf(Nanoseconds time) const {
+        return (static_cast<double>(time.count()) - start) / length * width;
+    }
+    [[nodiscard]] double timeAt(double x) const { return start + x / width * length; }
+};
+
+/// A row of spans that are in order and do not overlap.
+struct Track {
+    enum class Kind : std::uint8_t { Host, Running, Waiting };
+
+    struct Span {
+        Nanoseconds start{};
+        Nanoseconds end{};
+        /// Among the timeline's host spans or its events.
+        std::uint32_t index = 0;
+    };
+
+    Kind kind = Kind::Host;
+    std::vector<Span> spans;
+};
+
+struct Lane {
+    std::string name;
+    std::vector<Track> tracks;
+};
+
+/// A lane for the host and one per queue. A queue's has a track for the commands that run, more if
+/// they overlap, and a few for commands while they are queued or submitted.
+[[nodiscard]] std::vector<Lane> lanesOf(const Timeline& timeline);
+
+struct Bar {
+    double left = 0;
+    double right = 0;
+    /// Its first span in the track, and how many it stands for.
+    std::size_t first = 0;
+    std::size_t count = 1;
+};
+
+/// Neighbouring spans narrower than three pixels fold into one counted bar, so the cost goes by
+/// pixels and not by spans.
+[[nodiscard]] std::vector<Bar> layOutTrack(const Track& track, const Viewport& view);
+
+/// Round times, at least `spacing` pixels apart.
+[[nodiscard]] std::vector<Nanoseconds> ticksOf(const Viewport& view, double spacing);
+/// With as many digits as tell it from a time `step` later.
+[[nodiscard]] std::string tickLabel(Nanoseconds time, Nanoseconds step);
+
+} // namespace kiln

@@ -1,0 +1,109 @@
+#include "workspace/docks.h"
+
+#include <QAction>
+#include <QTabBar>
+
+namespace kiln {
+
+Docks::Docks(QMainWindow& window) : m_window(window) {
+    window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks |
+                          QMainWindow::GroupedDragging);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setDocumentMode(true);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+}
+
+void Docks::add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home) {
+    auto* dock = new QDockWidget(title, &m_window);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    auto* action = new QAction(title, this);
+    action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size() + 1)));
+    auto* titleBar = new QWidget(dock);
+    auto* label = new Label(title);
+    titleBar->setLayout(row(
+        {label, nullptr,
+         iconButton("close", tr("Hide this panel; View brings it back"), [dock] { dock->hide(); })},
+        {12, 2, 4, 2}));
+    connect(dock, &QWidget::windowTitleChanged, label, &Label::setText);
+    m_entries.push_back({panel, dock, title, home, action, titleBar, new QWidget(dock)});
+
+    connect(dock, &QDockWidget::visibilityChanged, panel, &LazyPanel::setInSight);
+    for (const auto signal : {&QDockWidget::topLevelChanged, &QDockWidget::visibilityChanged})
+        connect(dock, signal, this, &Docks::updateTitleBars, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &Docks::updateTitleBars,
+            Qt::QueuedConnection);
+    connect(action, &QAction::triggered, this, [this, panel] {
+        raise(panel);
+        const auto parts = panel->findChildren<QWidget*>();
+        const auto first = std::ranges::find_if(parts, [&](const QWidget* part) {
+            return part->focusPolicy() == Qt::StrongFocus && part->isVisible();
+        });
+        if (first != parts.end())
+            (*first)->setFocus(Qt::ShortcutFocusReason);
+    });
+}
+
+void Docks::reset() {
+    std::map<Qt::DockWidgetArea, QDockWidget*> firsts;
+    for (const Entry& entry : m_entries) {
+        entry.dock->setFloating(false);
+        m_window.addDockWidget(entry.home, entry.dock);
+        if (const auto [first, fresh] = firsts.emplace(entry.home, entry.dock); !fresh)
+            m_window.tabifyDockWidget(first->second, entry.dock);
+        entry.dock->show();
+    }
+    for (const auto& [area, dock] : firsts)
+        dock->raise();
+    m_window.resizeDocks({firsts[Qt::LeftDockWidgetArea], firsts[Qt::RightDockWidgetArea]},
+                         {175, std::max(360, m_window.width() / 4)}, Qt::Horizontal);
+    m_window.resizeDocks({firsts[Qt::BottomDockWidgetArea]}, {m_window.height() * 2 / 5},
+                         Qt::Vertical);
+    updateTitleBars();
+}
+
+/// A tab already names its dock and can be dragged, so a title bar under it would only take room.
+/// A floating dock keeps the window system's.
+void Docks::updateTitleBars() {
+    for (const Entry& entry : m_entries) {
+        const bool tabbed =
+            !entry.dock->isFloating() &&
+            std::ranges::any_of(m_window.tabifiedDockWidgets(entry.dock), &QWidget::isVisible);
+        QWidget* docked = tabbed ? entry.noTitle : entry.titleBar;
+        if (QWidget* wanted = entry.dock->isFloating() ? nullptr : docked;
+            wanted != entry.dock->titleBarWidget())
+            entry.dock->setTitleBarWidget(wanted);
+        for (QWidget* bar : {entry.noTitle, entry.titleBar})
+            bar->setVisible(bar == entry.dock->titleBarWidget());
+    }
+    for (QTabBar* bar : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+        bar->setExpanding(false);
+}
+
+const Docks::Entry& Docks::entryOf(const LazyPanel* panel) const {
+    return *std::ranges::find(m_entries, panel, &Entry::panel);
+}
+
+void Docks::raise(const LazyPanel* panel) {
+    entryOf(panel).dock->show();
+    entryOf(panel).dock->raise();
+}
+
+bool Docks::isInFront(const LazyPanel* panel) const {
+    return !entryOf(panel).dock->visibleRegion().isEmpty();
+}
+
+void Docks::setCount(const LazyPanel* panel, std::size_t count) {
+    const Entry& entry = entryOf(panel);
+    entry.dock->setWindowTitle(
+        count == 0 ? entry.title : QString("%1 (%2)").arg(entry.title, qs(formatCount(count))));
+}
+
+QList<QAction*> Docks::actions() const {
+    QList<QAction*> all;
+    for (const Entry& entry : m_entries)
+        all.append(entry.action);
+    return all;
+}
+
+} // namespace kiln

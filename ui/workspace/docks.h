@@ -1,0 +1,45 @@
+#pragma once
+
+#include "common/lazypanel.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace kiln {
+
+/// The panels around the editor, in docks that can be moved and put back.
+class Docks : public QObject {
+public:
+    explicit Docks(QMainWindow& window);
+
+    /// Panels of one area share it as tabs, in the order in which they are added.
+    void add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home);
+    void reset();
+    /// Call it after anything but the user has moved docks.
+    void updateTitleBars();
+
+    void raise(const LazyPanel* panel);
+    [[nodiscard]] bool isInFront(const LazyPanel* panel) const;
+    /// Shows a count after the panel's title, unless it is 0.
+    void setCount(const LazyPanel* panel, std::size_t count);
+    /// One per panel: shows it and gives it the focus.
+    [[nodiscard]] QList<QAction*> actions() const;
+
+private:
+    struct Entry {
+        LazyPanel* panel;
+        QDockWidget* dock;
+        QString title;
+        Qt::DockWidgetArea home;
+        QAction* action;
+        QWidget* titleBar;
+        QWidget* noTitle;
+    };
+
+    [[nodiscard]] const Entry& entryOf(const LazyPanel* panel) const;
+
+    QMainWindow& m_window;
+    std::vector<Entry> m_entries;
+};
+
+} // namespace kiln

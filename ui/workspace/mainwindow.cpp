@@ -1,0 +1,194 @@
+#include "workspace/mainwindow.h"
+
+#include "buffers/bufferpanel.h"
+#include "data/datafile.h"
+#include "devices/devicepanel.h"
+#include "launch/launchpanel.h"
+#include "timeline/timelinepanel.h"
+#include "workspace/filespanel.h"
+#include "workspace/hostcodepanel.h"
+#include "workspace/menus.h"
+#include "workspace/notices.h"
+#include "workspace/outputpanel.h"
+#include "workspace/problemspanel.h"
+#include "workspace/runbar.h"
+
+#include <QDropEvent>
+#include <QMenu>
+#include <QMimeData>
+#include <QScreen>
+
+namespace kiln {
+namespace {
+
+constexpr auto geometryKey = "geometry";
+constexpr auto layoutKey = "layout";
+constexpr auto deviceKey = "device";
+
+} // namespace
+
+MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
+    : m_bench(bench),
+      m_settings(settings),
+      m_setupEditor(bench),
+      m_tabs(new EditorTabs(bench)),
+      m_files(bench, m_setupEditor, *m_tabs, settings),
+      m_docks(*this) {
+    setWindowIcon(QIcon(":/icons/kiln.svg"));
+    setAcceptDrops(true);
+    setCentralWidget(m_tabs);
+    m_tabs->emptyState().present(tr("No file is open"),
+                                 tr("Open a .cl file, drop one here, or start from an example."),
+                                 tr("Open…"), [this] { m_files.chooseAndOpen(); });
+    addPanels();
+    addNotices(*m_tabs, bench, m_setupEditor);
+
+    auto* run = new QAction(icon("run", &Colors::onAccent), tr("&Run"), this);
+    auto* stop = new QAction(icon("stop"), tr("&Stop"), this);
+    run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
+    stop->setShortcut(QKeySequence("Shift+F5"));
+    run->setToolTip(tr("Build, run, verify and time (F5)"));
+    stop->setToolTip(tr("Stop the run (Shift+F5)"));
+    stop->setEnabled(false);
+    for (QAction* action : {run, stop})
+        action->setIconVisibleInMenu(false);
+    addToolBar(new RunBar(bench, m_setupEditor, run, stop));
+    createMenus(
+        {*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, run, stop});
+
+    connect(run, &QAction::triggered, this, [this] {
+        m_launch->commitTyping();
+        m_bench.run();
+    });
+    connect(&bench, &Workbench::runStarted, this, [this] { m_followed.reset(); });
+    connect(stop, &QAction::triggered, &bench, &Workbench::stop);
+    connect(&bench, &Workbench::stateChanged, stop,
+            [this, stop] { stop->setEnabled(m_bench.stage().has_value()); });
+    connect(&bench, &Workbench::reportChanged, this, &MainWindow::followReport);
+    connect(&bench, &Workbench::problemsChanged, this,
+            [this] { m_docks.setCount(m_problems, m_bench.problems().size()); });
+    connect(&m_files, &FileCommands::aboutToSave, m_launch, &LaunchPanel::commitTyping);
+    connect(&m_selection, &Selection::revealRequested, this, &MainWindow::reveal);
+    connect(m_tabs, &EditorTabs::currentChanged, this, &MainWindow::showTitle);
+    connect(&bench.workspace(), &Workspace::stateChanged, this, &MainWindow::showTitle);
+
+    if (const QSize wanted(1440, 900);
+        !restoreGeometry(settings.value(geometryKey).toByteArray())) {
+        resize(wanted.boundedTo(screen()->availableSize()));
+        setWindowState(size() == wanted ? Qt::WindowNoState : Qt::WindowMaximized);
+    }
+    m_docks.reset();
+    restoreState(settings.value(layoutKey).toByteArray());
+}
+
+/// The panels refer to members, which would otherwise go first.
+MainWindow::~MainWindow() {
+    m_bench.disconnect(this);
+    m_tabs->disconnect();
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::addPanels() {
+    m_docks.add(new FilesPanel(m_bench, m_files), tr("Files"), Qt::LeftDockWidgetArea);
+    m_docks.add(m_launch = new LaunchPanel(m_bench, m_setupEditor, m_selection), tr("Launch"),
+                Qt::RightDockWidgetArea);
+    m_docks.add(new DevicePanel(m_bench), tr("Device"), Qt::RightDockWidgetArea);
+    m_docks.add(m_timeline = new TimelinePanel(m_bench, m_selection), tr("Timeline"),
+                Qt::BottomDockWidgetArea);
+    m_docks.add(m_buffers = new BufferPanel(m_bench), tr("Buffers"), Qt::BottomDockWidgetArea);
+    m_docks.add(new HostCodePanel(m_bench, m_selection), tr("Host Code"), Qt::BottomDockWidgetArea);
+    m_docks.add(m_problems = new ProblemsPanel(m_bench, m_selection), tr("Problems"),
+                Qt::BottomDockWidgetArea);
+    m_docks.add(m_output = new OutputPanel(m_bench), tr("Output"), Qt::BottomDockWidgetArea);
+}
+
+void MainWindow::start(const QStringList& files) {
+    m_bench.rescan(m_settings.value(deviceKey).toString().toStdString());
+    const QString last = m_files.recentFiles().value(0);
+    for (const QString& name :
+         files.isEmpty() && QFileInfo::exists(last) ? QStringList{last} : files)
+        m_files.open(toPath(name));
+    if (files.isEmpty() && m_tabs->files().empty())
+        m_files.openBundled(examples().front());
+}
+
+void MainWindow::showTitle() {
+    const std::filesystem::path file = m_tabs->currentFile();
+    setWindowTitle(file.empty() ? "Kiln" : toQString(file.filename()) + " – Kiln");
+}
+
+/// Brings forward the panel that has the news.
+void MainWindow::followReport() {
+    const auto& report = m_bench.report();
+    m_docks.setCount(m_output, report ? std::ranges::count(report->printed.text, '\n') : 0);
+    if (!report || report->status == Status::Stopped ||
+        std::exchange(m_followed, report->status) == report->status)
+        return;
+    const bool explained = m_docks.isInFront(m_problems) && !m_bench.problems().empty();
+    if (report->status == Status::Mismatch)
+        m_docks.raise(m_buffers);
+    else if (report->status != Status::Ok)
+        m_docks.raise(m_problems);
+    else if (!report->printed.text.empty() && !m_docks.isInFront(m_buffers))
+        m_docks.raise(m_output);
+    else if (m_docks.isInFront(m_problems) && !explained)
+        m_docks.raise(m_timeline);
+}
+
+void MainWindow::reveal(const Diagnostic& problem) {
+    if (!problem.field.empty() && m_setupEditor.project() != nullptr &&
+        !isProjectFile(m_tabs->currentFile())) {
+        m_docks.raise(m_launch);
+        QTimer::singleShot(20, this, [this, field = problem.field] { m_launch->reveal(field); });
+    } else if (CodeEditor* editor = problem.location.file.empty()
+                                        ? nullptr
+                                        : m_files.openText(problem.location.file)) {
+        editor->goTo(problem.location.line, problem.location.column);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(m_files.settleAll());
+    if (!event->isAccepted())
+        return;
+    m_settings.setValue(geometryKey, saveGeometry());
+    m_settings.setValue(layoutKey, saveState());
+    if (m_bench.device() != nullptr)
+        m_settings.setValue(deviceKey, qs(m_bench.device()->name));
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->hasUrls())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->acceptProposedAction();
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (!url.isLocalFile())
+            continue;
+        const std::filesystem::path file = toPath(url.toLocalFile());
+        dataFormatOf(file) ? dropData(file, mapToGlobal(event->position().toPoint()))
+                           : m_files.open(file);
+    }
+}
+
+/// Fills the buffer that the file was dropped on, or asks which.
+void MainWindow::dropData(const std::filesystem::path& file, QPoint global) {
+    const Project* project = m_setupEditor.project();
+    if (project == nullptr || project->buffers.empty())
+        return m_files.report(
+            tr("%1 is a data file. Open a kernel that takes a buffer, and drop it again.")
+                .arg(toQString(file.filename())));
+    if (const std::string buffer = m_launch->bufferAt(global); !buffer.empty())
+        return m_setupEditor.fillFromFile(buffer, file);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const BufferSpec& buffer : project->buffers)
+        menu->addAction(
+            tr("Fill %1 from This File").arg(qs(buffer.name)), this,
+            [this, file, name = buffer.name] { m_setupEditor.fillFromFile(name, file); });
+    menu->popup(global);
+}
+
+} // namespace kiln

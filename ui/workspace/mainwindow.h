@@ -1,0 +1,50 @@
+#pragma once
+
+#include "common/selection.h"
+#include "theme/theme.h"
+#include "workspace/docks.h"
+#include "workspace/filecommands.h"
+
+namespace kiln {
+
+class LaunchPanel;
+
+/// Puts the panels together around the editor.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow(Workbench& bench, Theme& theme, QSettings& settings);
+    ~MainWindow() override;
+
+    /// Opens these files or, without any, the one that was open last or else the first example.
+    void start(const QStringList& files);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addPanels();
+    void showTitle();
+    void followReport();
+    void reveal(const Diagnostic& problem);
+    void dropData(const std::filesystem::path& file, QPoint global);
+
+    Workbench& m_bench;
+    QSettings& m_settings;
+    Selection m_selection;
+    SetupEditor m_setupEditor;
+    EditorTabs* m_tabs;
+    FileCommands m_files;
+    Docks m_docks;
+    LaunchPanel* m_launch = nullptr;
+    LazyPanel* m_timeline = nullptr;
+    LazyPanel* m_buffers = nullptr;
+    LazyPanel* m_problems = nullptr;
+    LazyPanel* m_output = nullptr;
+    /// So that a run brings a panel to the front once, not again with its timing.
+    std::optional<Status> m_followed;
+};
+
+} // namespace kiln

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "theme/theme.h"
+#include "workspace/docks.h"
+#include "workspace/filecommands.h"
+
+namespace kiln {
+
+/// What the menus act on.
+struct MenuTargets {
+    QMainWindow& window;
+    Workbench& bench;
+    SetupEditor& setupEditor;
+    EditorTabs& tabs;
+    FileCommands& files;
+    Docks& docks;
+    Theme& theme;
+    QSettings& settings;
+    QAction* run;
+    QAction* stop;
+};
+
+/// Fills the window's menu bar, and applies the settings that its entries keep.
+void createMenus(const MenuTargets& targets);
+
+/// The theme that the menu last chose.
+[[nodiscard]] Theme::Mode savedThemeMode(const QSettings& settings);
+
+} // namespace kiln
