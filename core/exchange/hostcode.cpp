@@ -119,10 +119,9 @@ void writeMain(HostWriter& out) {
     std::set<std::string> written;
     for (const Parameter& parameter : out.project().parameters)
         writeParameter(out, parameter, written);
-    const bool second = std::ranges::any_of(
-        out.project().queues, [](const QueueSpec& queue) { return !queue.device.empty(); });
-    writeContext(out, second ? "2" : "1");
-    writePrograms(out, second ? "2" : "1");
+    const std::string deviceCount = usesTwoDevices(out.project()) ? "2" : "1";
+    writeContext(out, deviceCount);
+    writePrograms(out, deviceCount);
     writeBuffers(out);
     if (!plan.expectations.empty())
         writeHeading(out, "What is expected");

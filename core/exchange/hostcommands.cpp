@@ -144,6 +144,8 @@ private:
             return;
         }
         m_out.write("ordered.open", {{"events", fmt::format("{}", fmt::join(awaited, ", "))}});
+        if (usesTwoDevices(m_out.project()))
+            m_out.write("ordered.wait", {{"count", std::to_string(awaited.size())}});
         m_out.indent(m_out.isPython() ? 0 : 1);
         say(HostOrder{queue,
                       m_out.book().say("ordered", {{"count", std::to_string(awaited.size())}})});
@@ -250,6 +252,11 @@ std::string queueName(const Plan& plan, std::uint32_t queue) {
         return "queue";
     return isIdentifier(plan.queues[queue].name) ? plan.queues[queue].name + "_queue"
                                                  : fmt::format("queue{}", queue);
+}
+
+bool usesTwoDevices(const Project& project) {
+    return std::ranges::any_of(project.queues,
+                               [](const QueueSpec& queue) { return !queue.device.empty(); });
 }
 
 std::string programName(std::uint32_t program) {

@@ -99,6 +99,7 @@ void createSampler(HostWriter& out, const Sampler& sampler);
 [[nodiscard]] std::string samplerName(const Sampler& sampler);
 void writePass(HostWriter& out);
 [[nodiscard]] std::string queueName(const Plan& plan, std::uint32_t queue);
+[[nodiscard]] bool usesTwoDevices(const Project& project);
 [[nodiscard]] std::string programName(std::uint32_t program);
 
 /// hostcontents.cpp

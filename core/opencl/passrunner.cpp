@@ -1,5 +1,7 @@
 #include "opencl/passrunner.h"
 
+#include "opencl/pocl.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -163,6 +165,8 @@ cl::Event PassRunner::enqueue(const Command& command, std::span<const BufferArgu
     }
 
     const cl::CommandQueue& queue = m_session.queues()[command.queue];
+    if (!after.empty() && cannotWait(queue))
+        cl::WaitForEvents(after);
     cl::Event done;
     const Nanoseconds start = m_recorder.now();
     call(queue, {&after, &done});

@@ -70,6 +70,10 @@ void configurePocl() {
     pthread_attr_destroy(&attributes);
 }
 
+bool cannotWait(const cl::CommandQueue& queue) {
+    return queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_NAME>().starts_with("basic");
+}
+
 CompileAhead::CompileAhead(const std::vector<Job>& jobs)
     : m_process(inCopy([&] {
           for (const Job& job : jobs)

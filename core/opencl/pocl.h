@@ -12,6 +12,10 @@ constexpr std::string_view poclPlatform = "Portable Computing Language";
 /// Sets up the process before PoCL starts its threads.
 void configurePocl();
 
+/// Whether the host must wait in a queue's stead: PoCL 3's `basic` device deadlocks when another
+/// device's event wakes it.
+[[nodiscard]] bool cannotWait(const cl::CommandQueue& queue);
+
 /// PoCL compiles a kernel again at the first launch of each shape. This does that compile early,
 /// into PoCL's disk cache, without running anything.
 ///

@@ -146,11 +146,9 @@ std::optional<Formula> Attempt::groupsFilling(const Formula& offset, std::uint32
     std::optional<Formula> row;
     for (const SymbolId id : index.symbols()) {
         const Formula spacing = index.coefficientOf(id);
-        const bool otherAxis =
-            m_values.symbol(id).index != axis || m_values.symbol(id).kind > SymbolKind::LocalId;
         const bool wider =
             value(spacing) > value(step) || (value(spacing) == value(step) && !(spacing == step));
-        if (m_values.symbol(id).varies && otherAxis && value(step) > 0 && wider &&
+        if (m_values.symbol(id).varies && value(step) > 0 && wider &&
             (!row || value(spacing) < value(*row)))
             row = spacing;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 namespace kiln {
 namespace {
@@ -76,7 +77,8 @@ std::pair<std::vector<Choice>, std::string> localChoices(const Kernel& kernel,
             tiled.localIsFixed = true;
         }
     }
-    if (!tiled.localIsFixed || volumeOf(Extent(tiled.local.begin(), tiled.local.end())) > 1024)
+    if (!tiled.localIsFixed || std::reduce(tiled.local.begin(), tiled.local.end(), std::int64_t{1},
+                                           std::multiplies()) > 1024)
         return {choices, "a usual size that fits the kernel's arrays"};
     choices.insert(choices.begin(), tiled);
     return {choices, "from the tile size in an index"};

@@ -70,7 +70,12 @@ TEST_F(Faults, StopEndsAnEndlessLoop) {
 
 TEST_F(Faults, AnAbortOfTheDriverIsReported) {
     const auto abortWhenRunning = [](Stage stage) {
-        stage == Stage::Running&& kill(workersOf(getpid()).front(), SIGABRT) == 0;
+        // LLVM's handler takes the first signal, which is why abort() raises it again.
+        for (const int worker :
+             stage == Stage::Running ? workersOf(getpid()) : std::vector<int>()) {
+            while (isAlive(worker))
+                kill(worker, SIGABRT);
+        }
     };
     EXPECT_THAT(runBody(endless, {.watch = {.onStage = abortWhenRunning}}).diagnostics,
                 Says("crashed (aborted) while running the kernel. The driver gave up"));

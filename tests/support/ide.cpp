@@ -1,9 +1,10 @@
 #include "support/ide.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QFileDialog>
-#include <QMenu>
+#include <QMenuBar>
 
 namespace kiln::test {
 namespace {
@@ -35,7 +36,7 @@ Ide::Ide(const std::vector<std::filesystem::path>& files)
 }
 
 void Ide::waitFor(const std::function<bool()>& condition) {
-    if (!QTest::qWaitFor(condition, 60000))
+    if (!QTest::qWaitFor(condition, 30000))
         throw std::runtime_error("waited in vain");
 }
 
@@ -75,7 +76,10 @@ void Ide::click(const QString& buttonText) {
 
 void Ide::choose(const QString& entry) {
     QWidget* popup = QApplication::activePopupWidget();
-    for (QAction* action : (popup != nullptr ? popup : &m_window)->findChildren<QAction*>()) {
+    QList<QAction*> actions = popup != nullptr ? popup->actions() : QList<QAction*>();
+    for (const QMenu* menu : m_window.menuBar()->findChildren<QMenu*>())
+        actions += menu->actions();
+    for (QAction* action : actions) {
         if (action->text().remove('&') != entry)
             continue;
         action->trigger();
@@ -111,8 +115,9 @@ void Ide::setField(const FieldPath& path, const QString& text) {
     RowWidget& row = field(path);
     row.setFocus();
     if (auto* choice = row.findChild<QComboBox*>()) {
-        // Typing picks the first item that starts so.
-        QTest::keyClicks(choice, text);
+        choice->showPopup();
+        choice->view()->setCurrentIndex(choice->model()->index(choice->findText(text), 0));
+        QTest::keyClick(choice->view(), Qt::Key_Return);
         return;
     }
     press("Ctrl+A");

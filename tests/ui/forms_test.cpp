@@ -44,11 +44,11 @@ TEST(Forms, ExplainABadLaunchAtItsField) {
 TEST(Forms, KeepTheirValuesWhileTheSignatureChanges) {
     Ide ide;
     ide.setField(firstStep / "args" / "n", "N - 0");
-    ide.replaceInEditor("const int n", "const float gain");
+    ide.replaceInEditor("const int n", "const float boost");
     EXPECT_EQ(ide.field(firstStep / "args" / "n").typed(), "N - 0")
         << "the source is broken, so the form holds still";
-    ide.replaceInEditor("gain", "gain, const int n");
-    EXPECT_TRUE(ide.field(firstStep / "args" / "gain").row().guessed);
+    ide.replaceInEditor("boost", "boost, const int n");
+    EXPECT_TRUE(ide.field(firstStep / "args" / "boost").row().guessed);
     EXPECT_EQ(ide.field(firstStep / "args" / "n").typed(), "N - 0");
     EXPECT_THAT(ide.run(), IsCorrect());
 }
@@ -62,7 +62,7 @@ TEST(Forms, BuildAPipelineAndItsExpectation) {
     ide.setField(firstStep / "repeat", "7");
     ide.chooseInRowMenu({"expect"}, "Say What a Should Hold");
     ide.setField({"expect", 0U, "expr"}, "a[i] + 7");
-    ide.setField({"buffers", "a", "fill"}, "an e");
+    ide.setField({"buffers", "a", "fill"}, "an expression");
     EXPECT_THAT(ide.run(), IsCorrect());
     EXPECT_EQ(ide.bench().report()->pass()->timeline.events.size(), 11U);
     ide.chooseInRowMenu({"buffers", "a"}, "All Settings");

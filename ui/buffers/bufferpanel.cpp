@@ -212,6 +212,8 @@ void BufferPanel::goTo(std::uint64_t element) {
 }
 
 void BufferPanel::goToTyped() {
+    if (!m_viewing.report)
+        return;
     const auto element = m_viewing.buffer().elementNamed(m_index->text().toStdString());
     if (element)
         goTo(*element);
