@@ -58,18 +58,18 @@ Json kernelJson(const Kernel& kernel) {
 }
 
 Json eventJson(const Event& event) {
-    Json json{{"name", event.name},
-              {"kind", nameOf(event.kind)},
-              {"queue", event.queue},
+    Json json{{"name", event.what->name},
+              {"kind", nameOf(event.what->kind)},
+              {"queue", event.what->queue},
               {"queued_ns", event.times.queued.count()},
               {"submit_ns", event.times.submit.count()},
               {"start_ns", event.times.start.count()},
               {"end_ns", event.times.end.count()},
-              {"bytes", event.bytes},
+              {"bytes", event.what->bytes},
               {"trusted", event.trusted}};
-    if (event.kind == EventKind::Kernel) {
-        json["global"] = event.shape.global;
-        json["local"] = event.shape.local.empty() ? Json() : Json(event.shape.local);
+    if (event.what->kind == EventKind::Kernel) {
+        json["global"] = event.what->shape.global;
+        json["local"] = event.what->shape.local.empty() ? Json() : Json(event.what->shape.local);
     }
     return json;
 }

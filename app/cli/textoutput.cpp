@@ -90,18 +90,19 @@ void printEvents(const Timeline& timeline) {
         std::vector<Row> rows{{"Command", "Name", "Queue", "Start", "Duration", "Size"}};
         for (const Event& event : timeline.events) {
             rows.push_back(
-                {std::string(nameOf(event.kind)), event.name, timeline.queues[event.queue],
+                {std::string(nameOf(event.what->kind)), event.what->name,
+                 timeline.queues[event.what->queue],
                  formatDuration(event.times.start - timeline.events.front().times.queued),
                  formatDuration(event.times.duration()),
-                 event.kind == EventKind::Kernel ? describe(event.shape)
-                                                 : formatBytes(event.bytes)});
+                 event.what->kind == EventKind::Kernel ? describe(event.what->shape)
+                                                       : formatBytes(event.what->bytes)});
         }
         printTable(rows, "<<<>><");
         return;
     }
     std::map<std::pair<EventKind, std::string>, std::pair<std::uint64_t, Nanoseconds>> totals;
     for (const Event& event : timeline.events) {
-        auto& [count, time] = totals[{event.kind, event.name}];
+        auto& [count, time] = totals[{event.what->kind, event.what->name}];
         ++count;
         time += event.times.duration();
     }

@@ -41,13 +41,15 @@ std::string chromeTrace(const Timeline& timeline, const std::string& device) {
     for (const HostSpan& host : timeline.host)
         events.push_back(span(host.name, "host", hostProcess, 0, host.start, host.end));
     for (const Event& event : timeline.events) {
-        Json& added = events.emplace_back(span(event.name, nameOf(event.kind), deviceProcess,
-                                               event.queue, event.times.start, event.times.end));
+        Json& added =
+            events.emplace_back(span(event.what->name, nameOf(event.what->kind), deviceProcess,
+                                     event.what->queue, event.times.start, event.times.end));
         added["args"] = {{"queued_us", microseconds(event.times.queued)},
                          {"submit_us", microseconds(event.times.submit)},
-                         {"bytes", event.bytes}};
-        if (event.kind == EventKind::Kernel)
-            added["args"].update({{"global", event.shape.global}, {"local", event.shape.local}});
+                         {"bytes", event.what->bytes}};
+        if (event.what->kind == EventKind::Kernel)
+            added["args"].update(
+                {{"global", event.what->shape.global}, {"local", event.what->shape.local}});
     }
     return Json{{"traceEvents", std::move(events)}, {"displayTimeUnit", "ns"}}.dump(
                -1, ' ', false, Json::error_handler_t::replace) +

@@ -31,8 +31,12 @@ Changes changesIn(std::span<const Cursor> parts) {
         forEachNode(part, [&](const Cursor& node) {
             if (!node.isAssignment())
                 return;
-            if (const Cursor target = node.operands().front().withoutParentheses();
-                target.kind() == CXCursor_DeclRefExpr)
+            Cursor target = node.operands().front().withoutParentheses();
+            const bool lane = target.kind() == CXCursor_UnexposedExpr && !target.operands().empty();
+            target = lane ? target.operands().front() : target;
+            // A change to one lane counts twice, which keeps it from being taken for a counter.
+            for (int times = lane ? 2 : 1; times > 0 && target.kind() == CXCursor_DeclRefExpr;
+                 --times)
                 changes[target.referenced().identity()].push_back(node);
         });
     }
@@ -81,13 +85,17 @@ void Tracer::trace(const Cursor& function) {
         const auto index = static_cast<std::uint32_t>(arguments.size());
         m_model.regions.push_back({index});
         const auto plain = argument.type ? argument.type->plain() : std::nullopt;
-        if (argument.kind != ArgumentKind::Value || !plain ||
-            (plain->lanes > 1 && !isReal(plain->scalar)))
+        if (argument.kind != ArgumentKind::Value || !plain) {
             arguments.push_back({0, index});
-        else if (!isReal(plain->scalar))
-            arguments.push_back({m_model.named(SymbolKind::HostValue, index)});
-        else
-            arguments.push_back(unknown());
+            continue;
+        }
+        const bool whole = !isReal(plain->scalar);
+        Value& value = arguments.emplace_back(
+            whole ? Value{m_model.named(SymbolKind::HostValue, index)} : unknown());
+        for (const Component& lane :
+             whole && plain->lanes > 1 ? argument.type->components() : std::vector<Component>())
+            value.lanes.push_back(m_model.named(SymbolKind::HostValue, index,
+                                                static_cast<std::int64_t>(lane.offset)));
     }
     callFunction(function, arguments);
     if (m_exhausted)
@@ -267,7 +275,7 @@ Tracer::Value Tracer::either(const Value& one, const Facts& oneFacts, const Valu
         escape(other);
         return one.region ? one : other;
     }
-    if (one.number == other.number)
+    if (one.number == other.number && one.lanes == other.lanes)
         return one;
     return {m_model.fresh({SymbolKind::Either, 0, one.number, other.number, oneFacts, otherFacts}),
             one.region};

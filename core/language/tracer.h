@@ -13,12 +13,14 @@ public:
 
 private:
     /// An integer, or with `region` a pointer at that many bytes into it. An image, a sampler, or
-    /// a struct or vector argument stands as a pointer to its region.
+    /// a struct argument stands as a pointer to its region.
     struct Value {
         Formula number;
         std::optional<std::uint32_t> region;
         Facts ifTrue;
         Facts ifFalse;
+        /// Of an integer vector, such as a pixel's coordinates.
+        std::vector<Formula> lanes;
     };
 
     /// What an lvalue stands for: a variable, memory, or neither.
@@ -26,6 +28,8 @@ private:
         const void* variable = nullptr;
         std::optional<Value> address;
         std::int64_t bytes = 0;
+        /// For a swizzle of a variable, that variable's.
+        std::vector<Formula>* lanes = nullptr;
     };
 
     struct State {
@@ -69,11 +73,14 @@ private:
     Value evaluateBinary(const Cursor& expression);
     Value evaluateLogical(const Cursor& expression);
     Value evaluateCast(const Cursor& expression);
+    Value evaluateVector(const Cursor& expression);
+    Value applyToLanes(CXBinaryOperatorKind operation, const Value& left, const Value& right);
     Value evaluateOperands(const Cursor& expression);
     Value apply(CXBinaryOperatorKind operation, const Value& left, const Value& right,
                 CXType leftType, CXType rightType);
     Value compare(CXBinaryOperatorKind operation, const Formula& difference);
     Value assign(const Cursor& expression);
+    void assignLane(std::vector<Formula>& lanes, const Cursor& swizzle, const Formula& number);
     Place placeOf(const Cursor& expression);
     Value read(const Cursor& expression);
     [[nodiscard]] bool isByValue(const Value& value) const;

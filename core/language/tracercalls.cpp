@@ -129,6 +129,10 @@ std::optional<Tracer::Value> Tracer::callImageFunction(std::string_view name,
         usage.texel = Texel::Signed;
     else if (!name.starts_with("get_"))
         usage.texel = Texel::Float;
+    // Pixels have no offset here, but the guards around them tell the launch's size.
+    if (!name.starts_with("get_"))
+        m_model.accesses.push_back(
+            {*image, 0, 0, name.starts_with("read_"), name.starts_with("write_"), m_state.facts});
     if (name.starts_with("read_") && arguments.size() == 3) {
         constexpr std::int64_t filterLinear = 0x20;
         const Value& sampler = arguments[1];

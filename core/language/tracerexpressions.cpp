@@ -46,6 +46,11 @@ bool isAddress(CXType type) {
     return type.kind == CXType_Pointer || isArray(type);
 }
 
+bool isIntegerVector(CXType type) {
+    return type.kind == CXType_ExtVector &&
+           isInteger(clang_getCanonicalType(clang_getElementType(type)));
+}
+
 Facts joined(Facts facts, const Facts& more) {
     facts.insert(facts.end(), more.begin(), more.end());
     return facts;
@@ -74,6 +79,10 @@ Tracer::Value Tracer::evaluate(const Cursor& expression) {
     case CXCursor_UnexposedExpr:
     case CXCursor_CStyleCastExpr:
         return evaluateCast(expression);
+    case CXCursor_CompoundLiteralExpr:
+    case CXCursor_InitListExpr:
+        return isIntegerVector(expression.type()) ? evaluateVector(expression)
+                                                  : evaluateOperands(expression);
     case CXCursor_UnaryOperator:
         return evaluateUnary(expression);
     case CXCursor_BinaryOperator:
@@ -104,15 +113,41 @@ Tracer::Value Tracer::evaluateOperands(const Cursor& expression) {
     return unknown();
 }
 
+Tracer::Value Tracer::evaluateVector(const Cursor& expression) {
+    Value vector = unknown();
+    for (const Cursor& part : expression.operands()) {
+        const Value value = evaluate(part);
+        std::ranges::copy(isInteger(part.type()) ? std::vector{value.number} : value.lanes,
+                          std::back_inserter(vector.lanes));
+    }
+    return std::ssize(vector.lanes) == clang_getNumElements(expression.type()) ? vector : unknown();
+}
+
+Tracer::Value Tracer::applyToLanes(CXBinaryOperatorKind operation, const Value& left,
+                                   const Value& right) {
+    Value vector = unknown();
+    for (std::size_t lane = 0; lane < std::min(left.lanes.size(), right.lanes.size()); ++lane)
+        vector.lanes.push_back(
+            apply(operation, {left.lanes[lane]}, {right.lanes[lane]}, {CXType_Int}, {CXType_Int})
+                .number);
+    return vector;
+}
+
 Tracer::Value Tracer::evaluateCast(const Cursor& expression) {
     const std::vector<Cursor> operands = expression.operands();
     if (operands.empty() || (operands.size() > 1 && expression.kind() != CXCursor_CStyleCastExpr))
         return evaluateOperands(expression);
     const CXType type = expression.type();
     const CXType from = operands.back().type();
-    if (from.kind == CXType_ExtVector && isInteger(type))
-        return read(expression);
     Value value = evaluate(operands.back());
+    if (const auto lane =
+            static_cast<std::size_t>(value.lanes.empty() ? 0 : expression.swizzledLane());
+        isInteger(type) && lane < value.lanes.size())
+        return {value.lanes[lane]};
+    if (isIntegerVector(type) && isInteger(from))
+        return {m_model.fresh(), {}, {}, {}, std::vector(clang_getNumElements(type), value.number)};
+    if (isIntegerVector(type) && std::ssize(value.lanes) == clang_getNumElements(type))
+        return value;
     if (isAddress(type) || type.kind == CXType_OCLSampler ||
         (type.kind == from.kind && sizeOf(type) == sizeOf(from)) ||
         (isInteger(type) && isInteger(from)))
@@ -182,6 +217,8 @@ Tracer::Value Tracer::evaluateLogical(const Cursor& expression) {
 
 Tracer::Value Tracer::apply(CXBinaryOperatorKind operation, const Value& left, const Value& right,
                             CXType leftType, CXType rightType) {
+    if (!left.lanes.empty() && !right.lanes.empty())
+        return applyToLanes(operation, left, right);
     const bool adds = operation == CXBinaryOperator_Add || operation == CXBinaryOperator_Sub;
     const Formula sign = operation == CXBinaryOperator_Sub ? -1 : 1;
     if (adds && isAddress(leftType) != isAddress(rightType)) {
@@ -245,6 +282,9 @@ Tracer::Value Tracer::assign(const Cursor& expression) {
     const auto known = m_state.variables.find(place.variable);
     if (known == m_state.variables.end()) {
         escape(operand);
+        if (place.lanes != nullptr)
+            assignLane(*place.lanes, sides[0],
+                       plain && isInteger(type) ? operand.number : m_model.fresh());
         if (place.address)
             record(*place.address, place.bytes,
                    {.loads = !plain,
@@ -267,6 +307,17 @@ Tracer::Value Tracer::assign(const Cursor& expression) {
     const bool postfix = expression.unaryOperator() == CXUnaryOperator_PostInc ||
                          expression.unaryOperator() == CXUnaryOperator_PostDec;
     return postfix ? old : next;
+}
+
+/// Vectors are often built lane by lane, so one that was unknown gets unknown lanes first.
+void Tracer::assignLane(std::vector<Formula>& lanes, const Cursor& swizzle, const Formula& number) {
+    const Cursor node = swizzle.withoutParentheses();
+    const CXType vector = node.operands().front().type();
+    if (!isInteger(node.type()) || !isIntegerVector(vector))
+        return lanes.clear();
+    while (std::ssize(lanes) < clang_getNumElements(vector))
+        lanes.push_back(m_model.fresh());
+    lanes[static_cast<std::size_t>(node.swizzledLane()) % lanes.size()] = number;
 }
 
 Tracer::Place Tracer::placeOf(const Cursor& expression) {
@@ -301,13 +352,12 @@ Tracer::Place Tracer::placeOf(const Cursor& expression) {
                                      : placeOf(parts[0]);
         std::for_each(parts.begin() + 1, parts.end(),
                       [this](const Cursor& part) { evaluate(part); });
-        whole.variable = nullptr;
+        if (const auto vector = m_state.variables.find(std::exchange(whole.variable, nullptr));
+            vector != m_state.variables.end() && node.kind() == CXCursor_UnexposedExpr)
+            whole.lanes = &vector->second.lanes;
         if (whole.address && node.kind() == CXCursor_MemberRefExpr) {
             whole.address->number += std::max<std::int64_t>(
                 0, clang_Cursor_getOffsetOfField(node.referenced().handle()) / 8);
-            whole.bytes = bytes;
-        } else if (whole.address && isInteger(node.type())) {
-            whole.address->number += node.swizzledLane() * bytes;
             whole.bytes = bytes;
         }
         return whole;

@@ -104,11 +104,11 @@ bool PassRunner::runRound(const Command& loop, std::uint64_t round) {
 
 void PassRunner::launch(const Command& command, const Launch& launch) {
     const std::vector<BufferArgument> uses = command.uses();
-    Event event{.name = launch.kernel, .kind = EventKind::Kernel, .shape = launch.shape};
+    Activity what{.name = launch.kernel, .kind = EventKind::Kernel, .shape = launch.shape};
     for (const BufferArgument& use : uses)
-        event.bytes +=
+        what.bytes +=
             m_plan.buffers[use.buffer].bytes() * ((use.read ? 1 : 0) + (use.written ? 1 : 0));
-    enqueue(command, uses, std::move(event), [&](const auto& queue, auto order) {
+    enqueue(command, uses, std::move(what), [&](const auto& queue, auto order) {
         const auto memory = [this](const Argument& argument) {
             return memoryOf(std::get<BufferArgument>(argument).buffer).handle();
         };
@@ -150,7 +150,7 @@ void PassRunner::transfer(const Command& command, BufferId buffer, EventKind kin
 }
 
 cl::Event PassRunner::enqueue(const Command& command, std::span<const BufferArgument> uses,
-                              Event event, const Enqueue& call) {
+                              Activity what, const Enqueue& call) {
     const bool ordered = m_plan.queues.size() == 1 && !m_plan.queues.front().outOfOrder;
     std::vector<cl::Event> after;
     for (const BufferArgument& use : uses) {
@@ -182,9 +182,9 @@ cl::Event PassRunner::enqueue(const Command& command, std::span<const BufferArgu
         }
         m_named[command.name] = done;
     }
-    event.queue = command.queue;
-    event.origin = command.origin;
-    m_recorder.noteCommand(std::move(event), done, start);
+    what.queue = command.queue;
+    what.origin = command.origin;
+    m_recorder.noteCommand(std::move(what), done, start);
     return done;
 }
 

@@ -33,7 +33,7 @@ private:
 
     using Enqueue = std::function<void(const cl::CommandQueue&, DeviceMemory::Order)>;
 
-    cl::Event enqueue(const Command& command, std::span<const BufferArgument> uses, Event event,
+    cl::Event enqueue(const Command& command, std::span<const BufferArgument> uses, Activity what,
                       const Enqueue& call);
     void runLoop(const Command& command);
     void launch(const Command& command, const Launch& launch);

@@ -1,6 +1,6 @@
 #include "opencl/recorder.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 namespace kiln {
 namespace {
@@ -18,12 +18,17 @@ void Recorder::noteHost(std::string name, HostActivity activity, Nanoseconds sta
     m_timeline.host.push_back({std::move(name), activity, start, now()});
 }
 
-void Recorder::noteCommand(Event event, cl::Event handle, Nanoseconds start) {
-    noteHost(fmt::format("enqueue {} {}", nameOf(event.kind), event.name), HostActivity::Enqueue,
-             start);
+void Recorder::noteCommand(Activity what, cl::Event handle, Nanoseconds start) {
+    constexpr std::ptrdiff_t longestRound = 64;
+    noteHost("enqueue", HostActivity::Enqueue, start);
     m_readings.push_back({.callStart = start, .callEnd = m_timeline.host.back().end});
     m_handles.push_back(std::move(handle));
-    m_timeline.events.push_back(std::move(event));
+    std::vector<Event>& events = m_timeline.events;
+    const auto reach = events.rbegin() + std::min(longestRound, std::ssize(events));
+    const auto same = std::find_if(events.rbegin(), reach,
+                                   [&](const Event& event) { return *event.what == what; });
+    events.push_back(
+        {same != reach ? same->what : std::make_shared<const Activity>(std::move(what))});
 }
 
 void Recorder::finish(std::span<const cl::CommandQueue> queues) {

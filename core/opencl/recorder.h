@@ -13,7 +13,7 @@ public:
     void noteHost(std::string name, HostActivity activity, Nanoseconds start);
 
     /// Notes a command whose enqueue call began at `start` and has just returned.
-    void noteCommand(Event event, cl::Event handle, Nanoseconds start);
+    void noteCommand(Activity what, cl::Event handle, Nanoseconds start);
 
     /// Waits for every command and reads its timestamps.
     void finish(std::span<const cl::CommandQueue> queues);

@@ -26,14 +26,14 @@ std::string_view nameOf(EventKind kind) {
 Nanoseconds Timeline::total(EventKind kind) const {
     Nanoseconds sum{};
     for (const Event& event : events)
-        sum += event.kind == kind ? event.times.duration() : Nanoseconds(0);
+        sum += event.what->kind == kind ? event.times.duration() : Nanoseconds(0);
     return sum;
 }
 
 std::uint64_t Timeline::bytes(EventKind kind) const {
     std::uint64_t sum = 0;
     for (const Event& event : events)
-        sum += event.kind == kind ? event.bytes : 0;
+        sum += event.what->kind == kind ? event.what->bytes : 0;
     return sum;
 }
 
@@ -42,7 +42,7 @@ Nanoseconds Timeline::launchDelay() const {
     Nanoseconds busyUntil{};
     for (const Event& event : events) {
         const Nanoseconds ready = std::max(event.times.submit, busyUntil);
-        if (event.kind == EventKind::Kernel)
+        if (event.what->kind == EventKind::Kernel)
             delay += std::max(event.times.start - ready, Nanoseconds(0));
         busyUntil = std::max(busyUntil, event.times.end);
     }

@@ -3,6 +3,8 @@
 #include "data/units.h"
 #include "plan/shape.h"
 
+#include <memory>
+
 // Times count from the start of a pass, on the host's clock.
 namespace kiln {
 
@@ -20,18 +22,24 @@ struct Timestamps {
     bool operator==(const Timestamps&) const = default;
 };
 
-/// A command as the device ran it.
-struct Event {
+/// What a command is. The rounds of a loop share one, which keeps long timelines small.
+struct Activity {
     std::string name;
     EventKind kind = EventKind::Kernel;
     std::uint32_t queue = 0;
-    Timestamps times;
-    /// False where the driver's timestamps were impossible and the host's stand in for them.
-    bool trusted = true;
     /// What a transfer moved, or the size of the buffers that a kernel reads plus those it writes.
     std::uint64_t bytes = 0;
     LaunchShape shape;
     FieldPath origin;
+    bool operator==(const Activity&) const = default;
+};
+
+/// A command as the device ran it.
+struct Event {
+    std::shared_ptr<const Activity> what;
+    Timestamps times;
+    /// False where the driver's timestamps were impossible and the host's stand in for them.
+    bool trusted = true;
 };
 
 enum class HostActivity : std::uint8_t { Build, Prepare, Enqueue, Wait, Verify };

@@ -119,7 +119,18 @@ bool Attempt::isDecided(const Formula& formula) const {
 }
 
 std::optional<Formula> Attempt::groupsReaching(const Formula& given, std::uint32_t axis) {
-    const Formula fact = m_values.resolve(given);
+    Formula fact = m_values.resolve(given);
+    // A limit on the row `i / width` is one on `i`.
+    for (const SymbolId id : fact.symbols()) {
+        const Symbol symbol = m_values.symbol(id);
+        const bool row = symbol.kind == SymbolKind::Quotient && symbol.varies &&
+                         !m_values.model().varies(symbol.right);
+        if (const auto share =
+                row ? m_values.resolve(symbol.left).dividedBy(m_values.resolve(symbol.right))
+                    : std::nullopt;
+            share && share->isModest() && fact.isModest())
+            fact += fact.coefficientOf(id) * (*share - Formula::symbol(id));
+    }
     const Formula step = fact.coefficientOf(idOf(SymbolKind::GroupId, axis)) * -1;
     const bool alone = std::ranges::none_of(fact.symbols(), [&](SymbolId id) {
         return m_values.symbol(id).kind == SymbolKind::GroupId && m_values.symbol(id).index != axis;

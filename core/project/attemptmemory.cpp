@@ -103,6 +103,8 @@ void Attempt::measureAccess(const Access& access, double items, std::vector<Form
     m_faults.underflows +=
         value(m_bounds.lowest(access.offset, access.facts).value_or(0)) < 0 ? 1 : 0;
     m_faults.tooLarge = m_faults.tooLarge || items * roundsOf(access) > mostSteps;
+    if (access.bytes == 0)
+        return;
     if (access.region >= lengths.size()) {
         m_faults.overflows +=
             end && value(*end) > static_cast<double>(m_kernel.model.regions[access.region].bytes)

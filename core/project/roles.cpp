@@ -124,8 +124,7 @@ private:
             return kindOf(id) == SymbolKind::LocalId &&
                    !argumentsOf(fact.coefficientOf(id)).empty();
         });
-        if (ids && flat && constant.terms().size() <= 2 && bounds.size() == 1 &&
-            !(fact - constant).mentions(*bounds.begin()))
+        if (ids && flat && bounds.size() == 1 && !(fact - constant).mentions(*bounds.begin()))
             totals.insert(*bounds.begin());
         else if (ids)
             idLimits.insert(bounds.begin(), bounds.end());

@@ -101,8 +101,11 @@ void startUp() {
         std::this_thread::sleep_for(100ms);
         times.push_back(timeOf([&] {
             ide.start(KILN_IDE, {toQString(files / "square.cl")});
-            while (files.read("square.cl") == before)
+            for (int wait = 0; files.read("square.cl") == before; ++wait) {
+                if (wait == 10000)
+                    throw std::runtime_error("no key arrived; is a window manager running?");
                 std::this_thread::sleep_for(1ms);
+            }
         }));
         typist.kill();
         typist.waitForFinished();

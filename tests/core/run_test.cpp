@@ -86,9 +86,10 @@ TEST_F(Runs, StartEveryPassFromTheSameContents) {
 TEST_F(Runs, GiveEveryCommandFourTimestampsOnTheHostsClock) {
     const RunReport report = run(doubling, doublingProject("100", ""));
     const Timeline& timeline = report.pass()->timeline;
-    EXPECT_THAT(timeline.events, ElementsAre(testing::Field(&Event::kind, EventKind::Write),
-                                             testing::Field(&Event::kind, EventKind::Kernel),
-                                             testing::Field(&Event::kind, EventKind::Read)));
+    ASSERT_EQ(timeline.events.size(), 3U);
+    EXPECT_THAT((std::array{timeline.events[0].what->kind, timeline.events[1].what->kind,
+                            timeline.events[2].what->kind}),
+                ElementsAre(EventKind::Write, EventKind::Kernel, EventKind::Read));
     const auto firstCall =
         std::ranges::find(timeline.host, HostActivity::Enqueue, &HostSpan::activity);
     for (const Event& event : timeline.events) {

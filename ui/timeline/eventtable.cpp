@@ -36,21 +36,22 @@ QVariant EventTable::data(const QModelIndex& index, int role) const {
     case Qt::TextAlignmentRole:
         return alignmentOf(index.column());
     case Qt::DecorationRole:
-        return column == 0 ? colors().of(event.kind) : QVariant();
+        return column == 0 ? colors().of(event.what->kind) : QVariant();
     case Qt::DisplayRole:
-        return column == 0 ? qs(nameOf(event.kind)) + " " + qs(event.name)
+        return column == 0 ? qs(nameOf(event.what->kind)) + " " + qs(event.what->name)
                            : qs(formatDuration(moments.at(column) - moments.at(column - 1)));
     case Qt::ToolTipRole:
-        return plainTip(tr("%1 %2 on queue %3\n%4\nQueued at %5 ns, submitted at %6, started at "
-                           "%7, ended at %8")
-                            .arg(qs(nameOf(event.kind)), qs(event.name),
-                                 qs(m_timeline->queues[event.queue]),
-                                 qs(event.kind == EventKind::Kernel ? describe(event.shape)
-                                                                    : formatBytes(event.bytes)))
-                            .arg(moments[0].count())
-                            .arg(moments[1].count())
-                            .arg(moments[2].count())
-                            .arg(moments[3].count()));
+        return plainTip(
+            tr("%1 %2 on queue %3\n%4\nQueued at %5 ns, submitted at %6, started at "
+               "%7, ended at %8")
+                .arg(qs(nameOf(event.what->kind)), qs(event.what->name),
+                     qs(m_timeline->queues[event.what->queue]),
+                     qs(event.what->kind == EventKind::Kernel ? describe(event.what->shape)
+                                                              : formatBytes(event.what->bytes)))
+                .arg(moments[0].count())
+                .arg(moments[1].count())
+                .arg(moments[2].count())
+                .arg(moments[3].count()));
     default:
         return {};
     }

@@ -43,7 +43,7 @@ std::vector<Lane> lanesOf(const Timeline& timeline) {
         std::vector<Track::Span> running;
         std::vector<Track::Span> waiting;
         for (std::uint32_t index = 0; index < timeline.events.size(); ++index) {
-            if (const Event& event = timeline.events[index]; event.queue == queue) {
+            if (const Event& event = timeline.events[index]; event.what->queue == queue) {
                 running.push_back({event.times.start, event.times.end, index});
                 waiting.push_back({event.times.queued, event.times.start, index});
             }

@@ -96,7 +96,7 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
         const auto event = m_view->selectedEvent();
         m_table->setCurrentIndex(event ? m_events->index(static_cast<int>(*event), 0)
                                        : QModelIndex());
-        selection.selectField(event ? m_shown->events[*event].origin : FieldPath());
+        selection.selectField(event ? m_shown->events[*event].what->origin : FieldPath());
     });
 }
 

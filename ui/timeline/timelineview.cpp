@@ -138,12 +138,12 @@ QString TimelineView::tipAt(QPointF position) const {
     const Event& event = m_timeline->events[hit->index()];
     const auto& [queued, submit, start, end] = event.times;
     const std::string size =
-        event.kind == EventKind::Kernel
-            ? describe(event.shape)
-            : formatBytes(event.bytes) + " at " + formatRate(event.bytes, end - start);
+        event.what->kind == EventKind::Kernel
+            ? describe(event.what->shape)
+            : formatBytes(event.what->bytes) + " at " + formatRate(event.what->bytes, end - start);
     return tr("%1 %2\n%3\nQueued for %4, submitted for %5, running for %6%7")
-        .arg(qs(nameOf(event.kind)), qs(event.name), qs(size), durationOf(queued, submit),
-             durationOf(submit, start), durationOf(start, end),
+        .arg(qs(nameOf(event.what->kind)), qs(event.what->name), qs(size),
+             durationOf(queued, submit), durationOf(submit, start), durationOf(start, end),
              event.trusted
                  ? QString()
                  : tr("\nThe driver's timestamps were impossible; these are the host's."));
@@ -217,14 +217,14 @@ void TimelineView::paintBar(QPainter& painter, const Row& row, const Bar& bar) c
 
     const bool host = row.track->kind == Track::Kind::Host;
     const QColor fill = host ? theme.of(m_timeline->host[index].activity)
-                             : theme.of(m_timeline->events[index].kind);
+                             : theme.of(m_timeline->events[index].what->kind);
     painter.fillRect(area, m_stale ? blend(theme.host, theme.panel, host ? 0.25F : 0.45F) : fill);
     if (bar.count > 1 || area.width() < 28)
         return;
     const Track::Span& span = row.track->spans[bar.first];
-    QString label = qs(host ? m_timeline->host[index].name : m_timeline->events[index].name);
-    if (!host && m_timeline->events[index].kind != EventKind::Kernel)
-        label.prepend(qs(nameOf(m_timeline->events[index].kind)) + " ");
+    QString label = qs(host ? m_timeline->host[index].name : m_timeline->events[index].what->name);
+    if (!host && m_timeline->events[index].what->kind != EventKind::Kernel)
+        label.prepend(qs(nameOf(m_timeline->events[index].what->kind)) + " ");
     const QString timed = label + "  " + durationOf(span.start, span.end);
     const int room = static_cast<int>(area.width()) - 8;
     painter.setPen(m_stale ? theme.text : inkOn(fill));
@@ -236,7 +236,7 @@ void TimelineView::paintBar(QPainter& painter, const Row& row, const Bar& bar) c
 
 /// Queued is a thin line, and submitted a thick one.
 void TimelineView::paintWaiting(QPainter& painter, const Event& event, const QRectF& area) const {
-    const QColor color = m_stale ? colors().host : colors().of(event.kind);
+    const QColor color = m_stale ? colors().host : colors().of(event.what->kind);
     const double submit =
         std::clamp(m_gutter + m_view.xOf(event.times.submit), area.left(), area.right());
     painter.fillRect(QRectF(area.left(), area.center().y() - 1, submit - area.left(), 1.5), color);
