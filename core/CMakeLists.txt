@@ -19,6 +19,9 @@ kiln_layer(opencl
             recorder.cpp session.cpp
     USES plan
     PRIVATE OpenCL::OpenCL)
+# These see the names of OpenCL 3.0, and the others only those of 1.2.
+set_source_files_properties(opencl/errors.cpp opencl/properties.cpp opencl/propertyvalue.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(kiln_opencl PRIVATE
     KILN_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 

@@ -34,9 +34,9 @@ struct Source {
 /// Where Fortran order stores the number that is `index`-th with rows first.
 std::uint64_t fortranIndex(std::uint64_t index, const Shape& shape) {
     std::uint64_t stored = 0;
-    for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
-        stored = stored * *size + index % *size;
-        index /= *size;
+    for (std::size_t axis = shape.size(); axis > 0; --axis) {
+        stored = stored * shape[axis - 1] + index % shape[axis - 1];
+        index /= shape[axis - 1];
     }
     return stored;
 }
@@ -180,7 +180,8 @@ void writeNpy(std::ostream& stream, const DataType& type, const Shape& shape, By
 
 auto explaining(std::string_view verb, const fs::path& file) {
     return [verb, &file](const std::string& reason) {
-        return fmt::format("cannot {} {}: {}.", verb, file.filename().string(), reason);
+        return fmt::format("cannot {} {}: {}.", verb,
+                           (verb == "save" ? file : file.filename()).string(), reason);
     };
 }
 

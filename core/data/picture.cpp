@@ -51,8 +51,9 @@ Result<Numbers> readPicture(std::string_view bytes, const DataType& type, const 
     const std::uint64_t channels = channelsOf(*plain, wanted);
     const std::span all(pixels.get(), std::size_t{4} * width * height);
     if (const std::string_view lost = lostChannels(all, channels); !lost.empty())
-        return failure(fmt::format("it has {}, which {} cannot hold. Use four channels", lost,
-                                   counted(channels, "channel")));
+        return failure(fmt::format("it has {}, which {} cannot hold. End the shape in the number "
+                                   "of channels, as in [height, width, 4], or use a vector type",
+                                   lost, counted(channels, "channel")));
 
     const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
     Numbers numbers{

@@ -96,12 +96,11 @@ struct Printer {
     [[nodiscard]] Printed binary(const ExpressionNode& node, Printed left, Printed right) const {
         std::string operation = node.text;
         const bool negative = left.mayBeNegative || right.mayBeNegative || operation == "-";
-        const bool arithmetical =
-            operation == "+" || operation == "-" || operation == "*" || operation == "/";
+        const bool arithmetical = operation.find_first_not_of("+-*/") == std::string::npos;
         const bool real = arithmetical && (left.real || right.real ||
                                            (operation == "/" && arithmetic == Arithmetic::Real));
-        if (operation == "%" || operation == "<<" || operation == ">>" || operation == "&" ||
-            operation == "|" || operation == "^") {
+        constexpr std::array<std::string_view, 6> forIntegers{"%", "<<", ">>", "&", "|", "^"};
+        if (std::ranges::count(forIntegers, operation) > 0) {
             left = converted(left, false);
             right = converted(right, false);
         } else if (real && operation == "/" && !right.real && !out.isPython()) {

@@ -84,7 +84,9 @@ bool Formula::isModest() const {
 
 Formula& Formula::operator+=(const Formula& other) {
     for (const auto& [powers, coefficient] : other.m_terms) {
-        if ((m_terms[powers] += coefficient).numerator() == 0)
+        auto& sum = m_terms[powers];
+        sum += coefficient;
+        if (sum.numerator() == 0)
             m_terms.erase(powers);
     }
     return *this;

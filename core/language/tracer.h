@@ -85,7 +85,7 @@ private:
     Value read(const Cursor& expression);
     [[nodiscard]] bool isByValue(const Value& value) const;
     Value loadedFrom(const Value& address, CXType type);
-    void record(const Value& address, const Formula& bytes, Usage usage);
+    void record(const Value& address, const Formula& bytes, const Usage& usage);
     void escape(const Value& pointer);
     Value unknown() { return {m_model.fresh()}; }
 

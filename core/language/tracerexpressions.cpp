@@ -256,7 +256,7 @@ Tracer::Value Tracer::compare(CXBinaryOperatorKind operation, const Formula& dif
         const Formula edge = m_model.uniformPart(difference);
         if (edge == 0)
             result.ifFalse = {difference - 1};
-        else if (!edge.asInteger())
+        else if (!edge.asInteger() && m_model.varies(difference))
             result.ifFalse = {opposite - 1};
     } else if (operation == CXBinaryOperator_LT || operation == CXBinaryOperator_GE) {
         result.ifTrue = {opposite - 1};
@@ -276,7 +276,7 @@ Tracer::Value Tracer::assign(const Cursor& expression) {
     const CXBinaryOperatorKind operation = underlyingOperator(expression);
     const bool plain = operation == CXBinaryOperator_Assign;
     const CXType type = sides.at(0).type();
-    const Value operand = sides.size() > 1 ? evaluate(sides[1]) : Value{1};
+    Value operand = sides.size() > 1 ? evaluate(sides[1]) : Value{1};
     const Place place = placeOf(sides[0]);
 
     const auto known = m_state.variables.find(place.variable);
@@ -400,7 +400,7 @@ Tracer::Value Tracer::loadedFrom(const Value& address, CXType type) {
     return {m_model.fresh({.kind = SymbolKind::Loaded, .index = *address.region})};
 }
 
-void Tracer::record(const Value& address, const Formula& bytes, Usage usage) {
+void Tracer::record(const Value& address, const Formula& bytes, const Usage& usage) {
     if (!address.region || isByValue(address))
         return;
     const bool repeated =

@@ -41,6 +41,8 @@ Timing summarize(Samples samples) {
 std::string describe(const Timing& timing) {
     if (timing.samples < 3)
         return formatDuration(timing.median);
+    if (timing.spread >= 1)
+        return formatDuration(timing.median) + ", unsteady";
     return fmt::format("{} ± {:.0f}%", formatDuration(timing.median), 100 * timing.spread);
 }
 

@@ -54,7 +54,7 @@ DeviceType typeOf(cl_device_type bits) {
 
 DeviceLimits limitsOf(const Device& device) {
     const auto number = [&](std::string_view name) { return valueOf<std::uint64_t>(device, name); };
-    Extent sizes = valueOf<Extent>(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
+    auto sizes = valueOf<Extent>(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
     sizes.resize(3, 1);
     return {.groupItems = number("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
             .groupSize = {sizes[0], sizes[1], sizes[2]},

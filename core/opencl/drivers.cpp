@@ -75,9 +75,10 @@ std::vector<std::string> registeredDrivers() {
     } else {
         named.push_back(chosen);
     }
+    // One driver may be named twice, once with its folder or version.
     std::vector<std::string> libraries;
     for (const std::string& library : named) {
-        if (!library.empty() && std::ranges::count(libraries, library) == 0)
+        if (!library.empty() && std::ranges::count(libraries, stemOf(library), stemOf) == 0)
             libraries.push_back(library);
     }
     return libraries;

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 namespace kiln {
 namespace {
 
@@ -74,7 +76,7 @@ void DeviceMemory::createImage(const cl::Context& context, cl_mem_flags flags, c
         CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D,
         CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D};
     std::array<std::size_t, 3> region{1, 1, 1};
-    std::copy(shape.rbegin(), shape.rend(), region.begin());
+    std::ranges::reverse_copy(shape, region.begin());
     m_region = region;
     const cl_image_format format{image.format.orderCode, image.format.channelCode};
     cl_image_desc description{};

@@ -13,6 +13,11 @@ constexpr std::size_t programsKept = 32;
 
 Failure rejection(const ProgramSource& source, int code, std::string log) {
     Failure rejected{Status::BuildError, parseBuildLog(log, source), std::move(log)};
+    // NVIDIA only warns of a call to an unknown function, and then fails without an error.
+    for (Diagnostic& diagnostic : rejected.diagnostics) {
+        if (diagnostic.message.starts_with("implicit declaration of function"))
+            diagnostic.severity = Severity::Error;
+    }
     if (code == CL_INVALID_BUILD_OPTIONS) {
         rejected.status = Status::Invalid;
         rejected.diagnostics = {

@@ -52,6 +52,12 @@ void Recorder::finish(std::span<const cl::CommandQueue> queues) {
     for (std::size_t index = 0; index < aligned.size(); ++index) {
         m_timeline.events[index].times = aligned[index].times;
         m_timeline.events[index].trusted = aligned[index].trusted;
+        // NVIDIA does not time a map that discards the contents, as it has nothing to move.
+        if (const auto& [device, called, returned] = m_readings[index];
+            m_timeline.events[index].what->kind == EventKind::Map &&
+            device.queued == Nanoseconds(0))
+            m_timeline.events[index] = {m_timeline.events[index].what,
+                                        {called, returned, returned, returned}};
     }
 }
 

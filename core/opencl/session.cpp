@@ -78,9 +78,9 @@ Outcome<void> Session::checkResources(const Launch& launch, const cl::Kernel& ke
     const std::uint64_t driversShare =
         device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_GPU ? 64 : 0;
     const std::uint64_t bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
-    if (const auto problem =
-            checkLocalMemory(bytes - std::min(bytes, driversShare),
-                             {.localBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()}))
+    const std::uint64_t room = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    if (const auto problem = checkLocalMemory(bytes, {.localBytes = room});
+        problem && bytes > room + driversShare)
         return fail(Status::Invalid, Code::Launch, *problem, launch.origin);
     return {};
 }

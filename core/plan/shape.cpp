@@ -32,7 +32,7 @@ Extent nearestLocal(const LaunchShape& shape, const DeviceLimits& limits) {
         local[axis] =
             divisorUpTo(shape.global[axis], std::min(local[axis], limits.groupSize.at(axis)));
     while (volumeOf(local) > std::max<std::uint64_t>(1, limits.groupItems)) {
-        const auto longest = std::max_element(local.rbegin(), local.rend());
+        const auto longest = std::ranges::max_element(local.rbegin(), local.rend());
         *longest = divisorUpTo(shape.global[local.rend() - longest - 1], *longest - 1);
     }
     return local;
@@ -53,7 +53,7 @@ std::string notDividing(const LaunchShape& shape, std::size_t axis, const Kernel
                                   : "Round";
     return fmt::format(
         "local size {} does not divide global size {} in dimension {}. {} the global size up "
-        "to {} and guard the kernel with `if (i < n)`.",
+        "to {}, as `round_up` does, and have the kernel skip the extra work-items.",
         local, global, axis, start, roundUp(global, local));
 }
 

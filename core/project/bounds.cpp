@@ -60,8 +60,8 @@ Facts Bounds::prepare(const Facts& facts) {
 
 std::optional<Formula> Bounds::search(const Formula& formula, const Facts& facts) {
     const std::vector<SymbolId> ids = formula.symbols();
-    const auto last = std::find_if(ids.rbegin(), ids.rend(),
-                                   [this](SymbolId id) { return m_valuation.symbol(id).varies; });
+    const auto last = std::ranges::find_if(
+        ids.rbegin(), ids.rend(), [this](SymbolId id) { return m_valuation.symbol(id).varies; });
     if (last == ids.rend())
         return formula;
     if (--m_stepsLeft < -hastySteps || !formula.isModest())
@@ -89,22 +89,25 @@ std::optional<Formula> Bounds::search(const Formula& formula, const Facts& facts
         }
     }
     const Symbol symbol = m_valuation.symbol(*last);
-    for (const Cases& cases : sign > 0 ? upperCases(symbol, facts) : lowerCases(symbol)) {
-        std::optional<Formula> worst;
-        for (const Case& each : cases) {
-            Facts known = prepare(each.facts);
-            known.insert(known.end(), facts.begin(), facts.end());
-            const auto found = each.bound.isModest()
-                                   ? search(rest + coefficient * each.bound, known)
-                                   : std::nullopt;
-            if (!found || !worst || m_valuation.valueOf(*found) > m_valuation.valueOf(*worst))
-                worst = found;
-            if (!found)
-                break;
-        }
-        consider(worst);
-    }
+    for (const Cases& cases : sign > 0 ? upperCases(symbol, facts) : lowerCases(symbol))
+        consider(worstOf(cases, rest, coefficient, facts));
     return best;
+}
+
+std::optional<Formula> Bounds::worstOf(const Cases& cases, const Formula& rest,
+                                       const Formula& coefficient, const Facts& facts) {
+    std::optional<Formula> worst;
+    for (const Case& each : cases) {
+        Facts known = prepare(each.facts);
+        known.insert(known.end(), facts.begin(), facts.end());
+        const auto found =
+            each.bound.isModest() ? search(rest + coefficient * each.bound, known) : std::nullopt;
+        if (!found)
+            return std::nullopt;
+        if (!worst || m_valuation.valueOf(*found) > m_valuation.valueOf(*worst))
+            worst = found;
+    }
+    return worst;
 }
 
 std::vector<Bounds::Cases> Bounds::upperCases(const Symbol& symbol, const Facts& facts) {

@@ -30,6 +30,9 @@ private:
 
     [[nodiscard]] Facts prepare(const Facts& facts);
     [[nodiscard]] std::optional<Formula> search(const Formula& formula, const Facts& facts);
+    /// The highest `rest + coefficient * bound` over the cases.
+    std::optional<Formula> worstOf(const Cases& cases, const Formula& rest,
+                                   const Formula& coefficient, const Facts& facts);
     [[nodiscard]] std::vector<Cases> upperCases(const Symbol& symbol, const Facts& facts);
     [[nodiscard]] std::vector<Cases> operationCases(SymbolKind kind, const Formula& left,
                                                     const Formula& right, const Facts& facts);

@@ -45,7 +45,8 @@ std::size_t wordLength(std::string_view text) {
     for (; end < text.size(); ++end) {
         const bool exponentSign = end > 0 && !hex && (text[end] == '-' || text[end] == '+') &&
                                   (text[end - 1] == 'e' || text[end - 1] == 'E');
-        if (!isIdentifierLetter(text[end]) && !(number && (text[end] == '.' || exponentSign)))
+        const bool inNumber = number && (text[end] == '.' || exponentSign);
+        if (!isIdentifierLetter(text[end]) && !inNumber)
             break;
     }
     return end;

@@ -133,7 +133,7 @@ void orderFills(Planning& planning) {
             }
         }
     }
-    if (const auto stuck = std::find(done.begin(), done.end(), false); stuck != done.end()) {
+    if (const auto stuck = std::ranges::find(done, false); stuck != done.end()) {
         const Buffer& buffer = plan.buffers[stuck - done.begin()];
         planning.scope.report(
             buffer.origin / "fill" / "expr",

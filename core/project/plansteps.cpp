@@ -221,8 +221,11 @@ private:
                             step.index));
         Loop loop{
             .count = count.value_or(1), .countSpelling = step.count.text, .index = step.index};
-        if (!step.until.empty() && !(loop.until = conditionOf(step, place.path / "until")))
-            return std::nullopt;
+        if (!step.until.empty()) {
+            loop.until = conditionOf(step, place.path / "until");
+            if (!loop.until)
+                return std::nullopt;
+        }
 
         m_scope.locals().push_back({step.index});
         for (std::uint64_t round = 0;

@@ -85,14 +85,16 @@ MemoryOptions readMemory(TableReader& table) {
     }
     if (table.has("transfer") &&
         !choose(transferWords, lowerCase(table.text("transfer")), memory.transfer))
-        table.report("transfer", "a transfer is by \"copy\" or by \"map\".");
+        table.report("transfer", R"(a transfer is by "copy" or by "map".)");
     return memory;
 }
 
 BufferSpec readBuffer(TableReader table, const std::string& name) {
     BufferSpec buffer{
         .name = name, .shape = table.expressions("shape"), .memory = readMemory(table)};
-    if (table.has("type") && !(buffer.type = parseElementType(table.text("type")))) {
+    if (table.has("type"))
+        buffer.type = parseElementType(table.text("type"));
+    if (table.has("type") && !buffer.type) {
         table.report("type", fmt::format("`{}` is not a scalar or vector type such as `float`, "
                                          "`uint` or `uchar4`. For a struct, leave "
                                          "`type` out; the kernel's is used.",

@@ -12,12 +12,10 @@
 namespace kiln {
 namespace {
 
-using Kind = TomlValue::Kind;
-
 /// Builds a table. `set` always writes its key; `add` only where there is something to say.
 class Table {
 public:
-    explicit Table(Kind kind = Kind::InlineTable) : m_value{kind} {}
+    explicit Table(TomlValue::Kind kind = TomlValue::Kind::InlineTable) : m_value{kind} {}
 
     Table& set(std::string key, TomlValue value) {
         value.name = std::move(key);
@@ -25,7 +23,7 @@ public:
         return *this;
     }
     Table& add(std::string key, TomlValue value) {
-        const bool empty = value.kind == Kind::Plain
+        const bool empty = value.kind == TomlValue::Kind::Plain
                                ? value.text == "[]" || value.text == "\"\"" || value.text == "false"
                                : value.members.empty();
         return empty ? *this : set(std::move(key), std::move(value));
@@ -37,7 +35,7 @@ private:
 };
 
 TomlValue plain(std::string_view text) {
-    return {Kind::Plain, tomlString(text)};
+    return {TomlValue::Kind::Plain, tomlString(text)};
 }
 
 TomlValue plain(const Expression& expression) {
@@ -46,11 +44,11 @@ TomlValue plain(const Expression& expression) {
         R"([-+]?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d{1,2})?|0x[\da-fA-F]{1,15})");
     const bool bare =
         expression.text.size() <= longestNumber && std::regex_match(expression.text, number);
-    return bare ? TomlValue{Kind::Plain, expression.text} : plain(expression.text);
+    return bare ? TomlValue{TomlValue::Kind::Plain, expression.text} : plain(expression.text);
 }
 
 TomlValue flag(bool set) {
-    return {Kind::Plain, set ? "true" : "false"};
+    return {TomlValue::Kind::Plain, set ? "true" : "false"};
 }
 
 template <class Items>
@@ -59,7 +57,7 @@ TomlValue list(const Items& items) {
     texts.reserve(items.size());
     for (const auto& item : items)
         texts.push_back(plain(item).text);
-    return {Kind::Plain, fmt::format("[{}]", fmt::join(texts, ", "))};
+    return {TomlValue::Kind::Plain, fmt::format("[{}]", fmt::join(texts, ", "))};
 }
 
 TomlValue oneOrList(const Expressions& items) {
@@ -106,7 +104,7 @@ TomlValue bufferValue(const BufferSpec& buffer) {
     std::vector<std::string_view> flags{word(accessWords, buffer.memory.access),
                                         word(hostPointerWords, buffer.memory.hostPointer)};
     std::erase(flags, "");
-    Table table(Kind::Section);
+    Table table(TomlValue::Kind::Section);
     table.add("type", plain(buffer.type ? buffer.type->name() : ""))
         .add("image", plain(buffer.image ? buffer.image->name() : ""))
         .add("shape", list(buffer.shape));
@@ -143,9 +141,9 @@ void addLaunch(Table& table, const LaunchStep& launch) {
 }
 
 TomlValue stepsValue(const std::vector<Step>& steps) {
-    Table all(Kind::Sections);
+    Table all(TomlValue::Kind::Sections);
     for (const Step& step : steps) {
-        Table table(Kind::Section);
+        Table table(TomlValue::Kind::Section);
         const auto addRepeat = [&](const RepeatStep& repeat) {
             table.set("repeat", plain(repeat.count)).add("index", plain(repeat.index));
             if (!repeat.until.empty())
@@ -179,7 +177,7 @@ TomlValue stepsValue(const std::vector<Step>& steps) {
 }
 
 TomlValue expectationValue(const ExpectSpec& expect) {
-    Table table(Kind::Section);
+    Table table(TomlValue::Kind::Section);
     table.set("buffer", plain(expect.buffer));
     std::visit(Overloaded{[&](const ContentsSpec& contents) { addContents(table, contents); },
                           [&](const LaunchStep& launch) { addLaunch(table, launch); },
@@ -199,7 +197,7 @@ TomlValue expectationValue(const ExpectSpec& expect) {
 }
 
 TomlValue projectValue(const Project& project) {
-    Table parameters(Kind::Section);
+    Table parameters(TomlValue::Kind::Section);
     for (const auto& [name, value, sweep, define] : project.parameters)
         parameters.set(name, sweep.empty() && !define ? plain(value)
                                                       : Table()
@@ -207,20 +205,20 @@ TomlValue projectValue(const Project& project) {
                                                             .add("sweep", list(sweep))
                                                             .add("define", flag(define))
                                                             .value());
-    Table buffers(Kind::Section);
+    Table buffers(TomlValue::Kind::Section);
     for (const BufferSpec& buffer : project.buffers)
         buffers.set(buffer.name, bufferValue(buffer));
-    Table queues(Kind::Section);
+    Table queues(TomlValue::Kind::Section);
     for (const QueueSpec& queue : project.queues)
-        queues.set(queue.name, Table(Kind::Section)
+        queues.set(queue.name, Table(TomlValue::Kind::Section)
                                    .add("out_of_order", flag(queue.outOfOrder))
                                    .add("device", plain(queue.device))
                                    .value());
-    Table expectations(Kind::Sections);
+    Table expectations(TomlValue::Kind::Sections);
     for (const ExpectSpec& expect : project.expectations)
         expectations.set("", expectationValue(expect));
-    return Table(Kind::Section)
-        .set("format", {Kind::Plain, std::to_string(projectFormat)})
+    return Table(TomlValue::Kind::Section)
+        .set("format", {TomlValue::Kind::Plain, std::to_string(projectFormat)})
         .set("sources", list(project.sources))
         .add("include_dirs", list(project.includeFolders))
         .add("options", plain(project.options))

@@ -104,7 +104,7 @@ Sizing chooseSizing(const Kernel& kernel, const Roles& roles, const Givens& give
     // Without an array to fill, a smaller group gives small problems several groups.
     if (Choice& first = choices.front(); !first.localIsFixed && first.local.size() == 1 &&
                                          !Attempt(kernel, roles, givens, first).faults().usesTile)
-        std::rotate(choices.begin(), choices.begin() + 2, choices.end());
+        std::ranges::rotate(choices, choices.begin() + 2);
 
     const auto tryScales = [&] {
         for (Choice choice = chosen;

@@ -177,8 +177,8 @@ std::vector<std::string> TableReader::keys() const {
     return names;
 }
 
-void TableReader::report(const std::string& key, std::string message) {
-    m_problems.push_back({.message = std::move(message), .field = m_path / key});
+void TableReader::report(const std::string& key, const std::string& message) {
+    m_problems.push_back({.message = message, .field = m_path / key});
 }
 
 } // namespace kiln

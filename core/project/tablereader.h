@@ -37,7 +37,7 @@ public:
     /// In the order of the text.
     [[nodiscard]] std::vector<std::string> keys() const;
 
-    void report(const std::string& key, std::string message);
+    void report(const std::string& key, const std::string& message);
     [[nodiscard]] std::size_t depth() const { return m_path.size(); }
     /// Drops the reports of unknown keys, which would only echo one already made.
     void ignoreRest() { m_ignoreRest = true; }

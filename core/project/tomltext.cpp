@@ -65,8 +65,9 @@ std::size_t TomlText::offsetOf(toml::source_position position) const {
     // Columns count characters.
     std::size_t at = line.start;
     for (std::uint32_t column = 1; column < position.column && at < m_text.size(); ++column) {
-        while (++at < m_text.size() && continuesCharacter(m_text[at])) {
-        }
+        ++at;
+        while (at < m_text.size() && continuesCharacter(m_text[at]))
+            ++at;
     }
     return at;
 }

@@ -116,7 +116,8 @@ Verdict judgePass(const Setup& setup, const Pass& pass) {
                  loop.origin / "repeat"});
         }
     }
-    noteUnwritten(setup, pass, verdict.findings);
+    if (verdict.status != Status::Fault)
+        noteUnwritten(setup, pass, verdict.findings);
     if (!std::ranges::all_of(pass.timeline.events, &Event::trusted))
         verdict.findings.push_back({Severity::Warning, Code::Timestamps,
                                     "the driver gave impossible timestamps, so the host's clock "

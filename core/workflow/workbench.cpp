@@ -34,6 +34,7 @@ Workbench::Workbench() {
                     entry = entry == from ? to : entry;
                 if (m_entry == from)
                     m_entry = to;
+                edited(false);
             });
 }
 
@@ -289,7 +290,7 @@ void Workbench::adoptReport(const std::shared_ptr<const RunReport>& report, std:
     if (report->pass() != nullptr && !workerLost)
         m_results = report;
     else if (report->status != Status::BuildError &&
-             !(report->status == Status::Invalid && hasErrors(report->setup->problems)))
+             (report->status != Status::Invalid || !hasErrors(report->setup->problems)))
         m_results.reset();
     if (revision == m_revision && report->setup) {
         m_compilerProblems = report->diagnostics;

@@ -113,10 +113,9 @@ Result<void> Workspace::save(const fs::path& path) {
 Result<void> Workspace::saveAs(const fs::path& from, const fs::path& to, std::string text) {
     OpenFile copy{to, std::move(text), "", m_files.at(from).hasByteOrderMark};
     return write(copy).map([&] {
-        const fs::path old = from;
-        m_files.erase(old);
+        const auto old = m_files.extract(from); // `from` may lie in it.
         m_files[to] = std::move(copy);
-        Q_EMIT moved(old, to);
+        Q_EMIT moved(old.key(), to);
         Q_EMIT textChanged(to);
         Q_EMIT stateChanged();
     });

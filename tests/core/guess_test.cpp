@@ -35,6 +35,8 @@ INSTANTIATE_TEST_SUITE_P(
     Values(
         GuessCase{"Guarded",
                   "(G float* a, G float* out, int n) { if (X < n) out[X] = a[X] * a[X]; }", "n"},
+        GuessCase{"BehindASentinel", "(G const int* a, G int* out) { if (a[0] != -1) out[X] = X; }",
+                  "N"},
         GuessCase{"Unguarded", "(G int4* a, G int4* out) { out[X] = a[X] + 1; }", "N"},
         GuessCase{
             "Grid",

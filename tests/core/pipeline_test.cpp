@@ -237,7 +237,7 @@ TEST_F(Pipelines, RunASavedBinaryInPlaceOfTheSource) {
     files().write("k.bin", "not a binary");
     EXPECT_THAT(run("__kernel void k(__global int* a) { *a = 2; }", "binary = 'k.bin'\n" + project)
                     .diagnostics,
-                Says("CL_INVALID_BINARY"));
+                AnyOf(Says("CL_INVALID_BINARY"), Says("Binary format")));
 }
 
 } // namespace

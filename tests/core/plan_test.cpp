@@ -23,7 +23,8 @@ TEST(Shapes, NameTheRuleTheNumbersAndSizesThatWork) {
     EXPECT_EQ(
         problemWith({{1000}, {24}}),
         "local size 24 does not divide global size 1000 in dimension 0. Use 20 or 25, or round the "
-        "global size up to 1008 and guard the kernel with `if (i < n)`.");
+        "global size up to 1008, as `round_up` does, and have the kernel skip the extra "
+        "work-items.");
     EXPECT_THAT(problemWith({{512, 512}, {64, 64}}),
                 AllOf(HasSubstr("4096 work-items"), HasSubstr("at most 1024. Use 32 × 32")));
     EXPECT_THAT(problemWith({{1, 1, 256}, {1, 1, 128}}), HasSubstr("limit of 64. Use 1 × 1 × 64"));

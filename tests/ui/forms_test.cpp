@@ -31,6 +31,16 @@ TEST(Forms, SaveIntoATypedFileAndUndo) {
     EXPECT_EQ(ide.field({"params", "N"}).typed(), "64");
 }
 
+TEST(Forms, TakeOverUndoFromTheEditorWhenAMenuChangesThem) {
+    Ide ide;
+    ide.replaceInEditor("const int n", "int n");
+    const QString typed = ide.editor().text();
+    ide.chooseInRowMenu(firstStep, "Repeat This Step");
+    ide.press("Ctrl+Z");
+    EXPECT_EQ(ide.editor().text(), typed);
+    EXPECT_TRUE(ide.find<LaunchPanel>().rowAt(firstStep / "repeat") == nullptr);
+}
+
 TEST(Forms, ExplainABadLaunchAtItsField) {
     Ide ide;
     ide.setField(firstStep / "local", "100");

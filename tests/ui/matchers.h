@@ -3,9 +3,7 @@
 #include "support/ide.h"
 #include "support/ondevice.h"
 
-inline void
-PrintTo(const QString& text,
-        std::ostream* stream) { // NOLINT(readability-identifier-naming): GoogleTest's name.
+inline void PrintTo(const QString& text, std::ostream* stream) {
     *stream << text.toStdString();
 }
 

@@ -100,8 +100,11 @@ void BufferPanel::refresh() {
         m_list->setCurrentRow(mostTelling(*report));
 
     const Viewing before = m_viewing;
-    m_viewing = {
-        report, {static_cast<BufferId>(m_list->currentRow())}, m_hex->isChecked(), m_frame};
+    m_viewing = {report,
+                 {static_cast<BufferId>(m_list->currentRow())},
+                 m_hex->isChecked(),
+                 m_frame,
+                 m_playBar->isAtEnd()};
     updateControls();
     m_viewing.series.aspect = static_cast<Aspect>(m_aspect->currentIndex());
     m_viewing.series.component = static_cast<std::uint32_t>(m_component->currentIndex());
@@ -169,7 +172,9 @@ void BufferPanel::updateControls() {
     const bool current = !m_bench.areResultsStale() && m_playBar->isAtEnd();
     m_verdict->setText(
         (verdict ? sentence(verdict->text) : tr("Nothing is expected of this buffer")) +
-        (m_bench.areResultsStale() ? tr(" (an earlier run)") : QString()));
+        (m_bench.areResultsStale() ? tr(" (an earlier run)")
+         : m_playBar->isAtEnd()    ? QString()
+                                   : tr(" (after the last round)")));
     m_verdict->setColor(!verdict || !current ? &Colors::dim
                         : verdict->right     ? &Colors::good
                                              : &Colors::bad);

@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 
 namespace kiln {
@@ -21,8 +22,9 @@ qsizetype lettersFor(Scalar scalar, const Summary& summary, bool hex) {
         return std::max(unwritten, 2 + 2 * static_cast<qsizetype>(sizeOf(scalar)));
     if (isReal(scalar) || summary.minimum.empty())
         return scalar == Scalar::Double ? 23 : 14;
-    return std::max<qsizetype>({unwritten, std::ssize(formatScalar(scalar, summary.minimum)) + 1,
-                                std::ssize(formatScalar(scalar, summary.maximum)) + 1});
+    const qsizetype lowest = std::ssize(formatScalar(scalar, summary.minimum));
+    const qsizetype highest = std::ssize(formatScalar(scalar, summary.maximum));
+    return std::max({unwritten, lowest + 1, highest + 1});
 }
 
 } // namespace
@@ -86,13 +88,14 @@ void BufferTable::arrange() {
     const auto fit = [](QScrollBar* bar, std::uint64_t total, std::uint64_t shown,
                         std::uint64_t& corner, std::uint64_t& step) {
         const std::uint64_t range = total - std::min(total, shown);
-        const QSignalBlocker quiet(bar);
+
         step = range / longestScrollBar + 1;
         corner = std::min(corner, range);
         bar->setPageStep(static_cast<int>(shown));
         bar->setRange(0, static_cast<int>((range + step - 1) / step));
         bar->setValue(static_cast<int>(corner / step));
     };
+    const QScopedValueRollback arranging(m_arranging, true);
     fit(verticalScrollBar(), m_size.row, visible.row, m_corner.row, m_step.row);
     fit(horizontalScrollBar(), m_size.column, visible.column, m_corner.column, m_step.column);
     fetch();
@@ -163,9 +166,10 @@ BufferTable::Content BufferTable::contentOf(std::uint64_t element, std::uint32_t
                                      : aspect == Aspect::Expected ? reference
                                                                   : m_page.after);
 
-    Content content{.wrong = (aspect == Aspect::After || aspect == Aspect::Difference) &&
-                             std::ranges::binary_search(
-                                 m_page.wrong, position * m_components.size() + component)};
+    Content content{
+        .wrong =
+            m_viewing.atEnd && (aspect == Aspect::After || aspect == Aspect::Difference) &&
+            std::ranges::binary_search(m_page.wrong, position * m_components.size() + component)};
     const auto& summaries = m_viewing.report->pass()->buffers[m_viewing.series.buffer].summaries;
     const bool mayBePoison =
         isReal(scalar) || aspect == Aspect::Before ||
@@ -231,6 +235,8 @@ void BufferTable::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void BufferTable::scrollContentsBy(int /*dx*/, int /*dy*/) {
+    if (m_arranging)
+        return;
     m_corner = {std::min(verticalScrollBar()->value() * m_step.row, m_size.row - 1),
                 std::min(horizontalScrollBar()->value() * m_step.column, m_size.column - 1)};
     fetch();

@@ -57,6 +57,8 @@ private:
     std::vector<Component> m_components;
     Bytes m_poison;
     bool m_grid = false;
+    /// The scroll bars are following the corner, which is finer than they are.
+    bool m_arranging = false;
     /// The columns of a list of scalars.
     std::vector<Aspect> m_aspects;
     Cell m_size;

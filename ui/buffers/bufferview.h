@@ -13,6 +13,8 @@ struct Viewing {
     bool hex = false;
     /// Counts the changes to the worker's buffers that come without a new report, as in playback.
     std::uint64_t frame = 0;
+    /// False in an earlier round of playback, of which nothing is expected.
+    bool atEnd = true;
 
     [[nodiscard]] const Buffer& buffer() const {
         return report->setup->plan.buffers[series.buffer];

@@ -160,11 +160,14 @@ void HeatMap::colorScale(std::span<QRgb> pixels) {
     });
 }
 
-/// Reals run from 0 to 1, 16-bit images to 65535, and other integers to 255.
+/// Reals and masks run from 0 to 1, 16-bit images to 65535, and other integers to 255.
 void HeatMap::colorPicture(std::span<QRgb> pixels) const {
     const Buffer& buffer = m_viewing.buffer();
     const Scalar scalar = buffer.type.fields.front().type.scalar;
-    const double gain = isReal(scalar)                             ? 255
+    const Summary& summary =
+        m_viewing.report->pass()->buffers[m_viewing.series.buffer].summaries.front();
+    const bool mask = !summary.maximum.empty() && formatScalar(scalar, summary.maximum) == "1";
+    const double gain = isReal(scalar) || mask                     ? 255
                         : buffer.image && scalar == Scalar::UShort ? 1.0 / 257
                                                                    : 1;
     const std::string order = buffer.image && m_channels == 4 ? buffer.image->format.order : "RGBA";

@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QToolButton>
 
 #include <functional>
@@ -82,7 +83,7 @@ public:
 private:
     Label* m_title = new Label;
     Label* m_reason = new Label({}, &Colors::dim);
-    class QPushButton* m_button;
+    QPushButton* m_button;
     std::function<void()> m_onClick;
 };
 

@@ -162,7 +162,8 @@ void CodeEditor::replaceBytes(std::string_view text) {
     old.remove_prefix(same);
     text.remove_prefix(same);
     const auto sameEnd = static_cast<std::size_t>(
-        std::mismatch(old.rbegin(), old.rend(), text.rbegin(), text.rend()).first - old.rbegin());
+        std::ranges::mismatch(old.rbegin(), old.rend(), text.rbegin(), text.rend()).in1 -
+        old.rbegin());
     const bool locked = isReadOnly();
     setReadOnly(false);
     SendScintilla(SCI_SETTARGETRANGE, same, static_cast<long>(same + old.size() - sameEnd));

@@ -37,7 +37,7 @@ void addProgram(FormBuilder& form) {
     const auto project = FormBuilder::root();
     form.add(Kind::Section, {"program"}, QObject::tr("Program"));
     form.text({"options"}, QObject::tr("Options"), project / &Project::options,
-              "-DTILE=16 -cl-fast-relaxed-math");
+              QObject::tr("none, or such as -DTILE=16"));
     form.text({"include_dirs"}, QObject::tr("Includes"), project / &Project::includeFolders,
               QObject::tr("folders to search"));
     form.text({"sources"}, QObject::tr("Sources"), project / &Project::sources).kind = Kind::Name;

@@ -9,7 +9,7 @@ using Kind = FormRow::Kind;
 
 /// The item with this name, which is added if the list lacks it.
 template <class Item>
-Lens<Item> namedIn(Lens<std::vector<Item>> list, const std::string& name) {
+Lens<Item> namedIn(const Lens<std::vector<Item>>& list, const std::string& name) {
     return [list, name](Project& project) -> Item& {
         Item* found = findNamed(list(project), name);
         return found != nullptr ? *found : list(project).emplace_back(Item{name});
@@ -50,7 +50,7 @@ void addStruct(FormBuilder& form, const Lens<ArgumentSpec>& argument, const Kern
             done.push_back(name);
             FormRow& row = form.text(path / name, qs(name),
                                      namedIn(members, name) / &MemberSpec::numbers, "0");
-            row.hint = QObject::tr("%1  %2 at %3")
+            row.hint = QObject::tr("%1  %2 at byte %3")
                            .arg(row.hint, qs(field.type.name()))
                            .arg(field.offset)
                            .trimmed();

@@ -11,22 +11,22 @@ template <class Part>
 using Lens = std::function<Part&(Project&)>;
 
 template <class Part, class Member>
-[[nodiscard]] Lens<Member> operator/(Lens<Part> whole, Member Part::* member) {
+[[nodiscard]] Lens<Member> operator/(const Lens<Part>& whole, Member Part::* member) {
     return [whole, member](Project& project) -> Member& { return whole(project).*member; };
 }
 
 template <class Item>
-[[nodiscard]] Lens<Item> itemOf(Lens<std::vector<Item>> list, std::size_t index) {
+[[nodiscard]] Lens<Item> itemOf(const Lens<std::vector<Item>>& list, std::size_t index) {
     return [list, index](Project& project) -> Item& { return list(project).at(index); };
 }
 
 template <class Case, class Variant>
-[[nodiscard]] Lens<Case> caseOf(Lens<Variant> variant) {
+[[nodiscard]] Lens<Case> caseOf(const Lens<Variant>& variant) {
     return [variant](Project& project) -> Case& { return std::get<Case>(variant(project)); };
 }
 
 template <class Item>
-[[nodiscard]] FormAction removal(Lens<std::vector<Item>> list, std::size_t index) {
+[[nodiscard]] FormAction removal(const Lens<std::vector<Item>>& list, std::size_t index) {
     return {QObject::tr("Remove"), [list, index](Project& project) {
                 list(project).erase(list(project).begin() + static_cast<std::ptrdiff_t>(index));
             }};

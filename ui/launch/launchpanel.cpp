@@ -49,6 +49,10 @@ void LaunchPanel::refresh() {
                          tr("Show the Place"),
                          [this, problem] { Q_EMIT m_selection.revealRequested(problem); });
     }
+    if (std::exchange(m_shownFile, m_bench.projectFile()) != m_bench.projectFile()) {
+        m_unfolded.clear();
+        m_scroll->ensureVisible(0, 0);
+    }
     m_shown = *m_editor.project();
     m_rows = buildForm(m_shown, *setup, m_bench.problems(), m_unfolded);
     std::erase_if(m_widgets, [this](RowWidget* widget) {
@@ -137,6 +141,9 @@ RowWidget* LaunchPanel::createRow(FormRow::Kind kind) {
                           row->kind == FormRow::Kind::Text ? row->path : FieldPath());
     });
     connect(widget, &RowWidget::actionChosen, this, [this, widget](const QString& text) {
+        // Undo follows the focus, and must now mean this change.
+        if (!isAncestorOf(window()->focusWidget()))
+            m_scroll->setFocus();
         const FormRow row = currentRowOf(*widget).value_or(FormRow());
         if (const auto action = std::ranges::find(row.actions, text, &FormAction::text);
             action != row.actions.end())

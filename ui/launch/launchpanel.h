@@ -46,6 +46,7 @@ private:
     std::vector<FormRow> m_rows;
     /// The project that `m_rows` were made from, and so the only one that they can write to.
     Project m_shown;
+    std::filesystem::path m_shownFile;
     std::vector<RowWidget*> m_widgets;
     std::size_t m_presented = 0;
     bool m_orderChanged = false;

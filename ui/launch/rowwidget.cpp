@@ -121,7 +121,15 @@ void RowWidget::present(const FormRow& row, bool unfolded, bool keepTyped) {
         m_check->setChecked(!row.value.isEmpty());
     }
 
-    // Most rows have neither a menu nor a note, so those are made when first needed.
+    presentMenuAndNote(row);
+    if (m_row.depth != row.depth)
+        update();
+    m_row = row;
+    m_unfolded = unfolded;
+}
+
+/// Most rows have neither, so they are made when first needed.
+void RowWidget::presentMenuAndNote(const FormRow& row) {
     const bool hasMenu = !row.actions.empty() || !row.more.isEmpty();
     if (m_menu == nullptr && hasMenu)
         m_line->addWidget(m_menu = iconButton(row.kind == Kind::Section ? "add" : "more",
@@ -144,10 +152,6 @@ void RowWidget::present(const FormRow& row, bool unfolded, bool keepTyped) {
                                        : &Colors::dim);
         m_note->setVisible(!row.note.isEmpty());
     }
-    if (m_row.depth != row.depth)
-        update();
-    m_row = row;
-    m_unfolded = unfolded;
 }
 
 QString RowWidget::typed() const {

@@ -37,6 +37,7 @@ protected:
 
 private:
     void createEditor(QHBoxLayout* line);
+    void presentMenuAndNote(const FormRow& row);
     void showMenu();
 
     FormRow m_row;

@@ -106,11 +106,14 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_IndicatorToolBarSeparator:
         return painter->fillRect(option->rect.center().x(), option->rect.top() + 6, 1,
                                  option->rect.height() - 12, theme.border);
+    case PE_PanelMenu:
+        return drawBox(painter, option->rect, theme.panel, blend(theme.dim, theme.panel, 0.5F), 0);
     case PE_FrameFocusRect:
         if (is(option, State_KeyboardFocusChange) &&
             (widget == nullptr || !widget->inherits("QAbstractButton")))
             drawBox(painter, option->rect, Qt::transparent, theme.note, 3);
         return;
+    case PE_FrameMenu:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:
     case PE_FrameStatusBarItem:
@@ -135,9 +138,8 @@ void Style::drawControl(ControlElement element, const QStyleOption* option, QPai
         painter->fillRect(option->rect, colors().window);
         if (is(option, State_Selected))
             drawBox(painter, option->rect, colors().hover);
-        return QCommonStyle::drawControl(
-            element, option, painter,
-            widget); // NOLINT(bugprone-parent-virtual-call): Fusion's would draw over it.
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call): Fusion's would draw over it.
+        return QCommonStyle::drawControl(element, option, painter, widget);
     case CE_HeaderSection:
     case CE_HeaderEmptyArea:
         painter->fillRect(option->rect, colors().panel);

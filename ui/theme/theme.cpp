@@ -28,6 +28,8 @@ Theme::Theme(Mode mode) : m_mode(mode), m_desktopIsDark(&colors() == &darkColors
     if (QApplication::font().family() == "Sans Serif") {
         QFont font({"Inter", "Sans Serif"});
         font.setPointSizeF(9.5);
+        // Shaping would turn the x of 0x10 into a multiplication sign.
+        font.setStyleStrategy(QFont::PreferNoShaping);
         QApplication::setFont(font);
     }
     setMode(mode);

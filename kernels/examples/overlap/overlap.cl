@@ -1,7 +1,7 @@
 // Copy and compute at once: two queues.
 //
 // The data comes in two halves. While one queue works on the first, the other uploads the second.
-// On a GPU the timeline shows them side by side; a CPU overlaps them only while a core is free.
+// The timeline shows how far they overlap: that is up to the driver, and a CPU needs a free core.
 __kernel void relax(__global float* values, const int rounds) {
     const int i = get_global_id(0);
     const float target = values[i];
