@@ -38,6 +38,7 @@ TEST(Forms, TakeOverUndoFromTheEditorWhenAMenuChangesThem) {
     ide.chooseInRowMenu(firstStep, "Repeat This Step");
     ide.press("Ctrl+Z");
     EXPECT_EQ(ide.editor().text(), typed);
+    ide.settle();
     EXPECT_TRUE(ide.find<LaunchPanel>().rowAt(firstStep / "repeat") == nullptr);
 }
 
