@@ -45,14 +45,26 @@ Cells cellsOf(std::string_view line, char separator) {
     return cells;
 }
 
+/// A comment starts at `#`, unless that opens a spreadsheet's error value in some language, such as
+/// `#DIV/0!`, `#NAME?` or `#N/A`.
+std::string_view withoutComment(std::string_view line) {
+    const std::size_t mark = line.find('#');
+    if (mark == std::string_view::npos)
+        return line;
+    const std::string_view word = line.substr(mark, line.find_first_of(" \t,;|\"", mark) - mark);
+    const bool capitals =
+        word.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    const bool error =
+        capitals && (word.find_first_of("!?/") != std::string_view::npos || word == "#NV");
+    return error ? line : line.substr(0, mark);
+}
+
 /// The rows that hold anything, without comments and without empty columns on the left.
 std::vector<Row> rowsOf(std::string_view text, char separator) {
     std::vector<Row> rows;
     for (std::size_t line = 1; !text.empty(); ++line) {
         const std::size_t end = std::min(text.size(), text.find_first_of("\r\n"));
-        if (Cells cells =
-                cellsOf(text.substr(0, std::min(end, text.substr(0, end).find('#'))), separator);
-            !cells.empty())
+        if (Cells cells = cellsOf(withoutComment(text.substr(0, end)), separator); !cells.empty())
             rows.push_back({line, 0, std::move(cells)});
         text.remove_prefix(
             std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
@@ -103,7 +115,7 @@ std::size_t dropHeadings(std::vector<Row>& rows) {
     const auto data = std::ranges::find_if_not(rows, [&](const Row& row) {
         const std::string_view first =
             *std::ranges::find_if_not(row.cells, &std::string_view::empty);
-        const bool mistyped = width == 1 && first.find_first_of("0123456789") == 0 &&
+        const bool mistyped = width == 1 && first.find_first_of("#0123456789") == 0 &&
                               first.find(' ') == std::string_view::npos;
         return !isNumber(first) && !mistyped &&
                (row.cells.size() != width || std::ranges::none_of(row.cells, isNumber));
@@ -207,7 +219,7 @@ char separatorOf(std::string_view text) {
     const std::size_t digit = text.find_last_of("0123456789");
     const std::size_t start = text.find_last_of("\r\n", digit) + 1;
     std::string_view line = text.substr(start, text.find_first_of("\r\n", start) - start);
-    line = line.substr(0, line.find('#'));
+    line = withoutComment(line);
     for (const char separator : {';', '|', '\t', ','}) {
         if (cellsOf(line, separator) != cellsOf(line, '\n') &&
             (separator != '\t' || cellsOf(line, '\t').size() > 1))

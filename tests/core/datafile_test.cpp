@@ -61,6 +61,16 @@ TEST_F(DataFiles, TablesNameThePlaceOfWhatIsWrong) {
                 HasSubstr("line 2, column 1, 2.5 does not fit int"));
 }
 
+TEST_F(DataFiles, SpreadsheetErrorsAreNotTakenForComments) {
+    for (const char* text :
+         {"x,y\n#DIV/0!,2\n3,4\n", "1\n#N/A\n3\n", "x\n#NAME?\n3\n", "1;2\n#WERT!;4\n"}) {
+        const auto shape = shapeOfDataFile(files.write("t.csv", text), DataType::of({}));
+        ASSERT_FALSE(shape) << text;
+        EXPECT_THAT(shape.error(), HasSubstr("line 2, column 1 holds `#"));
+    }
+    EXPECT_THAT(*table("#time/s\n1 #ok!\n2\n", {2}), ElementsAre(1, 2));
+}
+
 TEST_F(DataFiles, CommasThatReadBothWaysNeedAShape) {
     EXPECT_THAT(shapeOfDataFile(files.write("t.csv", "1,5\n2,5\n"), DataType::of({})).error(),
                 HasSubstr("Give the buffer a shape"));

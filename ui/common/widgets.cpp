@@ -13,10 +13,11 @@ namespace kiln {
 
 QString sentence(std::string_view message) {
     static const QRegularExpression plainWord("^(?!printf)[a-z]+[ ,]");
+    static const QRegularExpression code("`([^`]+)`");
     QString text = qs(message);
     if (plainWord.match(text).hasMatch())
         text[0] = text[0].toUpper();
-    return text;
+    return text.replace(code, "“\\1”");
 }
 
 QString plainTip(const QString& text) {

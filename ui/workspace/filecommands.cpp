@@ -130,8 +130,8 @@ bool FileCommands::saveAs() {
 }
 
 bool FileCommands::saveAs(const fs::path& file) {
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): saving renames what `file`
-    // refers to.
+    // Saving renames what `file` refers to.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const fs::path from = file;
     fs::path to = askForName(tr("Save As"), from.filename(),
                              isProjectFile(from) ? tr("Projects (*.kiln.toml)")
