@@ -76,9 +76,9 @@ void Attempt::measure() {
         Sizing::Extents& extents = m_sizing.extents[index];
         const bool local = argument.kind == ArgumentKind::Local;
         const auto elementBytes = static_cast<double>(argument.type ? argument.type->size : 1);
-        const double room = local                                      ? mostLocalBytes
-                            : argument.space == AddressSpace::Constant ? mostConstantBytes
-                                                                       : mostBufferBytes;
+        const double inBuffer =
+            argument.space == AddressSpace::Constant ? mostConstantBytes : mostBufferBytes;
+        const double room = local ? mostLocalBytes : inBuffer;
         extents.certain = extents.certain && !(argument.usage.escapes && lengths[index] == 0);
         Formula generous =
             local ? groupItems

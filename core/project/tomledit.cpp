@@ -10,7 +10,6 @@
 namespace kiln {
 namespace {
 
-using Kind = TomlValue::Kind;
 constexpr std::size_t npos = std::string_view::npos;
 
 /// The ways in which a text can define a node.
@@ -89,8 +88,9 @@ public:
             return insertion(nodes.size() == 1 ? m_text.size() : endOf(*nodes.back()),
                              sectionText(value, path));
         if (own.empty() && nodes.size() > 1)
-            return insertion(endOf(*nodes.back()), sectionText({Kind::Section, "", "", {value}},
-                                                               {path.begin(), path.end() - 1}));
+            return insertion(endOf(*nodes.back()),
+                             sectionText({TomlValue::Kind::Section, "", "", {value}},
+                                         {path.begin(), path.end() - 1}));
         return insertion(own.empty() ? m_toml.offsetOf({1, 1})
                                      : std::ranges::max(own, {}, &Span::end).end,
                          pair + "\n");
@@ -151,9 +151,11 @@ private:
             return (array != nullptr && !array->empty() ? array->front() : child).source().begin ==
                    table.source().begin;
         };
-        return m_text.substr(offsetOf(table.source().begin)).starts_with('[') &&
-               std::none_of(table.begin(), table.end(),
-                            [&](const auto& pair) { return sharesPlace(pair.second); });
+        for (const auto& [key, child] : table) {
+            if (sharesPlace(child))
+                return false;
+        }
+        return m_text.substr(offsetOf(table.source().begin)).starts_with('[');
     }
 
     [[nodiscard]] Span lineAround(Span span) const {
@@ -185,11 +187,13 @@ private:
             if (deep || formOf(child) != Form::Header)
                 std::ranges::copy(linesOf(child, deep), std::back_inserter(lines));
         };
-        if (const toml::table* table = node.as_table())
-            std::for_each(table->begin(), table->end(),
-                          [&](const auto& pair) { take(pair.second); });
-        else
-            std::for_each(node.as_array()->begin(), node.as_array()->end(), take);
+        if (const toml::table* table = node.as_table()) {
+            for (const auto& [key, child] : *table)
+                take(child);
+        } else {
+            for (const toml::node& child : *node.as_array())
+                take(child);
+        }
         return lines;
     }
 
@@ -226,7 +230,7 @@ public:
         if (node != nullptr && before.isTable() && after.isTable() && node->is_table() &&
             holdsKeys(*node->as_table(), before))
             changeTable(path, before, after);
-        else if (node != nullptr && after.kind == Kind::Sections &&
+        else if (node != nullptr && after.kind == TomlValue::Kind::Sections &&
                  (surgeon.formOf(*node) == Form::Implied ||
                   before.members.size() == after.members.size()))
             changeList(path, before.members, after.members);
@@ -310,7 +314,8 @@ private:
             TomlValue whole = value;
             while (toml.follow(place).size() < place.size()) {
                 place.pop_back();
-                whole = {whole.hasHeader() ? Kind::Section : Kind::InlineTable,
+                whole = {whole.hasHeader() ? TomlValue::Kind::Section
+                                           : TomlValue::Kind::InlineTable,
                          "",
                          std::get<std::string>(place.back()),
                          {whole}};
