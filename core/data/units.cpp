@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include <algorithm>
+
 namespace kiln {
 namespace {
 
@@ -55,6 +57,12 @@ std::string formatRate(std::uint64_t bytes, Nanoseconds duration) {
 
 std::string formatExtent(std::span<const std::uint64_t> sizes) {
     return fmt::format("{}", fmt::join(sizes, " × "));
+}
+
+double roundStep(double least) {
+    const double decade = std::pow(10, std::floor(std::log10(least)));
+    const std::array steps{decade, 2 * decade, 5 * decade, 10 * decade, 20 * decade};
+    return *std::ranges::lower_bound(steps, least);
 }
 
 } // namespace kiln

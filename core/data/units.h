@@ -24,4 +24,7 @@ using Nanoseconds = std::chrono::nanoseconds;
 /// "256 × 512"
 [[nodiscard]] std::string formatExtent(std::span<const std::uint64_t> sizes);
 
+/// The smallest 1, 2 or 5 times a power of ten that is at least `least`: a spacing for ticks.
+[[nodiscard]] double roundStep(double least);
+
 } // namespace kiln

@@ -176,7 +176,7 @@ Outcome<Samples> Executor::time(std::uint32_t passes) {
                 .run(m_state->session->plan().commands);
             recorder.finish(m_state->session->queues());
             const Timeline& timeline = recorder.timeline();
-            const bool trusted = std::ranges::all_of(timeline.events, &Event::trusted);
+            const bool trusted = timeline.isTrusted();
             const Nanoseconds onHost = timeline.host.back().end - timeline.host.front().start;
             samples.kernelTimes.push_back(trusted ? timeline.total(EventKind::Kernel) : onHost);
             samples.trusted = samples.trusted && trusted;

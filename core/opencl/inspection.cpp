@@ -21,12 +21,8 @@ Comparer comparerFor(const Session& session, std::size_t index) {
 
 /// For the buffer's first expectation that is about its elements.
 std::optional<Comparer> comparerOf(const Session& session, BufferId buffer) {
-    const auto& all = session.plan().expectations;
-    const auto found = std::ranges::find_if(all, [&](const Expectation& expectation) {
-        return expectation.buffer == buffer && !expectation.sum;
-    });
-    return found != all.end() ? std::optional(comparerFor(session, found - all.begin()))
-                              : std::nullopt;
+    const auto index = session.plan().elementExpectation(buffer);
+    return index ? std::optional(comparerFor(session, *index)) : std::nullopt;
 }
 
 Comparison compareSums(const Comparer& comparer, const SumTerms& terms) {

@@ -21,7 +21,9 @@ void Recorder::noteHost(std::string name, HostActivity activity, Nanoseconds sta
 void Recorder::noteCommand(Activity what, cl::Event handle, Nanoseconds start) {
     constexpr std::ptrdiff_t longestRound = 64;
     noteHost("enqueue", HostActivity::Enqueue, start);
-    m_readings.push_back({.callStart = start, .callEnd = m_timeline.host.back().end});
+    m_readings.push_back({.callStart = start,
+                          .callEnd = m_timeline.host.back().end,
+                          .mayBeUntimed = what.kind == EventKind::Map});
     m_handles.push_back(std::move(handle));
     std::vector<Event>& events = m_timeline.events;
     const auto reach = events.rbegin() + std::min(longestRound, std::ssize(events));
@@ -52,12 +54,6 @@ void Recorder::finish(std::span<const cl::CommandQueue> queues) {
     for (std::size_t index = 0; index < aligned.size(); ++index) {
         m_timeline.events[index].times = aligned[index].times;
         m_timeline.events[index].trusted = aligned[index].trusted;
-        // NVIDIA does not time a map that discards the contents, as it has nothing to move.
-        if (const auto& [device, called, returned] = m_readings[index];
-            m_timeline.events[index].what->kind == EventKind::Map &&
-            device.queued == Nanoseconds(0))
-            m_timeline.events[index] = {m_timeline.events[index].what,
-                                        {called, returned, returned, returned}};
     }
 }
 

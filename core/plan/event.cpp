@@ -37,6 +37,10 @@ std::uint64_t Timeline::bytes(EventKind kind) const {
     return sum;
 }
 
+bool Timeline::isTrusted() const {
+    return std::ranges::all_of(events, &Event::trusted);
+}
+
 Nanoseconds Timeline::launchDelay() const {
     Nanoseconds delay{};
     Nanoseconds busyUntil{};
@@ -58,10 +62,12 @@ std::vector<AlignedTimes> alignToHost(std::span<const ClockReading> readings,
             offset = std::max(offset, reading.callStart - reading.device.queued);
     }
     std::vector<AlignedTimes> aligned;
-    for (const auto& [device, callStart, callEnd] : readings) {
+    for (const auto& [device, callStart, callEnd, mayBeUntimed] : readings) {
         if (isOrdered(device) && device.end + offset <= finished + allowance(finished))
             aligned.push_back({{device.queued + offset, device.submit + offset,
                                 device.start + offset, device.end + offset}});
+        else if (mayBeUntimed && device.queued == Nanoseconds(0))
+            aligned.push_back({{callStart, callEnd, callEnd, callEnd}});
         else
             aligned.push_back({{callStart, callEnd, callEnd, finished}, false});
     }

@@ -66,6 +66,8 @@ struct Timeline {
     /// How long kernels stood ready on a free device without starting. In a first pass this is
     /// the driver's compile for the launch's shape, which PoCL does between SUBMIT and START.
     [[nodiscard]] Nanoseconds launchDelay() const;
+    /// Whether every event is.
+    [[nodiscard]] bool isTrusted() const;
 };
 
 /// A command's timestamps on the device's own clock, and the host's time around its enqueue call.
@@ -73,6 +75,8 @@ struct ClockReading {
     Timestamps device;
     Nanoseconds callStart{};
     Nanoseconds callEnd{};
+    /// NVIDIA does not time a map that discards the contents, as it has nothing to move.
+    bool mayBeUntimed = false;
 };
 
 struct AlignedTimes {

@@ -99,6 +99,14 @@ std::vector<const Launch*> Plan::allLaunches() const {
     return launches;
 }
 
+std::optional<std::size_t> Plan::elementExpectation(BufferId buffer) const {
+    for (std::size_t index = 0; index < expectations.size(); ++index) {
+        if (expectations[index].buffer == buffer && !expectations[index].sum)
+            return index;
+    }
+    return std::nullopt;
+}
+
 const Command* Plan::firstLoop() const {
     const auto found = std::ranges::find_if(commands, [](const Command& command) {
         return std::holds_alternative<Loop>(command.action);

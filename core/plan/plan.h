@@ -254,6 +254,8 @@ struct Plan {
     [[nodiscard]] std::vector<const Launch*> allLaunches() const;
     /// The first loop that is in no other, which is the one that can be played.
     [[nodiscard]] const Command* firstLoop() const;
+    /// The index of the buffer's first expectation that is about its elements and not their sum.
+    [[nodiscard]] std::optional<std::size_t> elementExpectation(BufferId buffer) const;
 };
 
 /// Calls `visit` on every command, and on those in loops.

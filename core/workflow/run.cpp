@@ -128,8 +128,8 @@ private:
         m_report.warmPass = std::make_shared<Pass>(std::move(*pass));
         const Timeline& timeline = m_report.warmPass->timeline;
         if (!m_report.timing)
-            m_report.timing = summarize({{timeline.total(EventKind::Kernel)},
-                                         std::ranges::all_of(timeline.events, &Event::trusted)});
+            m_report.timing =
+                summarize({{timeline.total(EventKind::Kernel)}, timeline.isTrusted()});
         compareVerdicts();
     }
 

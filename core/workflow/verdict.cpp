@@ -118,7 +118,7 @@ Verdict judgePass(const Setup& setup, const Pass& pass) {
     }
     if (verdict.status != Status::Fault)
         noteUnwritten(setup, pass, verdict.findings);
-    if (!std::ranges::all_of(pass.timeline.events, &Event::trusted))
+    if (!pass.timeline.isTrusted())
         verdict.findings.push_back({Severity::Warning, Code::Timestamps,
                                     "the driver gave impossible timestamps, so the host's clock "
                                     "stands in and times include overhead."});

@@ -118,5 +118,13 @@ TEST(Frames, ThatAreNonsenseAreAnError) {
     EXPECT_FALSE(reader.next());
 }
 
+TEST(UntimedMaps, TakeNoTimeAndStayTrusted) {
+    const AlignedTimes map =
+        alignToHost(std::vector<ClockReading>{{{}, 10us, 12us, true}}, 50us).front();
+    EXPECT_TRUE(map.trusted);
+    EXPECT_EQ(map.times.start, 12us);
+    EXPECT_EQ(map.times.end, 12us);
+}
+
 } // namespace
 } // namespace kiln

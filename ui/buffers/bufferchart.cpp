@@ -1,6 +1,7 @@
 #include "buffers/bufferchart.h"
 
 #include "common/widgets.h"
+#include "data/units.h"
 
 #include <QAreaSeries>
 #include <QGraphicsLayout>
@@ -22,10 +23,7 @@ QString shown(double value) {
 
 /// Ticks on round numbers, with enough digits to differ.
 void setTicks(QValueAxis* axis, Range range, double wanted, bool whole) {
-    const double least = (range.high - range.low) / wanted;
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    const std::array steps{decade, 2 * decade, 5 * decade, 10 * decade, 20 * decade};
-    const double step = std::max(*std::ranges::lower_bound(steps, least), whole ? 1.0 : 0.0);
+    const double step = std::max(roundStep((range.high - range.low) / wanted), whole ? 1.0 : 0.0);
     const double digits = std::log10(std::max(-range.low, range.high) / step) + 2;
     // Fixed ticks in between, because a new range with the old spacing could ask for millions.
     axis->setTickType(QValueAxis::TicksFixed);

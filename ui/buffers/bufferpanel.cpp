@@ -153,10 +153,7 @@ void BufferPanel::updateControls() {
         names.append(qs(component.name));
     setItems(m_component, names);
     m_component->setVisible(components.size() > 1 && way() != Way::Table && way() != Way::Picture);
-    const bool expected =
-        std::ranges::any_of(report.setup->plan.expectations, [&](const Expectation& each) {
-            return each.buffer == id && !each.sum;
-        });
+    const bool expected = report.setup->plan.elementExpectation(id).has_value();
     const bool columnsShowAll =
         way() == Way::Table && components.size() == 1 && buffer.shape.size() == 1;
     m_aspect->setVisible((buffer.written || expected) && !columnsShowAll);

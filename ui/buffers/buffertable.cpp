@@ -48,13 +48,10 @@ void BufferTable::view(const Viewing& viewing) {
     m_grid = m_components.size() == 1 && buffer.shape.size() > 1;
     m_aspects.clear();
     if (!m_grid && m_components.size() == 1) {
-        const auto& expectations = viewing.report->setup->plan.expectations;
-        const bool expected = std::ranges::any_of(expectations, [&](const Expectation& each) {
-            return each.buffer == viewing.series.buffer && !each.sum;
-        });
+
         m_aspects = buffer.written ? std::vector{Aspect::Before, Aspect::After}
                                    : std::vector{Aspect::After};
-        if (expected)
+        if (viewing.report->setup->plan.elementExpectation(viewing.series.buffer))
             m_aspects.insert(m_aspects.end(), {Aspect::Expected, Aspect::Difference});
     }
     m_size = m_grid ? Cell{buffer.elements() / buffer.shape.back(), buffer.shape.back()}

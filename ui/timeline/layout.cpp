@@ -1,5 +1,6 @@
 #include "timeline/layout.h"
 
+#include "data/units.h"
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -77,9 +78,7 @@ std::vector<Bar> layOutTrack(const Track& track, const Viewport& view) {
 
 std::vector<Nanoseconds> ticksOf(const Viewport& view, double spacing) {
     const double least = std::max(1.0, view.length / view.width * spacing);
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    const std::array steps{decade, 2 * decade, 5 * decade, 10 * decade};
-    const std::int64_t step = std::llround(*std::ranges::lower_bound(steps, least));
+    const std::int64_t step = std::llround(roundStep(least));
     std::vector<Nanoseconds> ticks;
     for (std::int64_t time = (std::llround(std::max(0.0, view.start)) + step - 1) / step * step;
          static_cast<double>(time) <= view.start + view.length; time += step)

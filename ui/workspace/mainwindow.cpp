@@ -124,14 +124,14 @@ void MainWindow::followReport() {
     if (!report || report->status == Status::Stopped ||
         std::exchange(m_followed, report->status) == report->status)
         return;
-    const bool explained = m_docks.isInFront(m_problems) && !m_bench.problems().empty();
+
     if (report->status == Status::Mismatch)
         m_docks.raise(m_buffers);
     else if (report->status != Status::Ok)
         m_docks.raise(m_problems);
     else if (!report->printed.text.empty() && !m_docks.isInFront(m_buffers))
         m_docks.raise(m_output);
-    else if (m_docks.isInFront(m_problems) && !explained)
+    else if (m_docks.isInFront(m_problems) && m_bench.problems().empty())
         m_docks.raise(m_timeline);
 }
 
