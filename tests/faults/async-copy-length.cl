@@ -1,4 +1,5 @@
 // The last group copies a whole tile although less than that is left.
+// oracle: elsewhere
 
 /* project
 [buffers]

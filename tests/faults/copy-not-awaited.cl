@@ -1,4 +1,5 @@
 // A tile is read before the copy that refills it has been waited for.
+// oracle: elsewhere
 
 /* project
 [buffers]

@@ -1,4 +1,5 @@
 // An integer mean divides by a count that is zero for an empty bin.
+// oracle: silent
 
 /* project
 [buffers]

@@ -1,4 +1,5 @@
 // A neighbour outside the image is read with a sampler that does not clamp.
+// oracle: silent
 
 /* project
 [buffers]

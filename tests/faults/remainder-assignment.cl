@@ -1,4 +1,5 @@
 // The modulus is the local id, which starts at zero.
+// oracle: silent
 
 /* project
 [buffers]

@@ -1,4 +1,5 @@
 // One lane of an integer vector divisor is zero.
+// oracle: silent
 
 /* project
 [buffers]
