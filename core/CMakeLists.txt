@@ -9,13 +9,13 @@ kiln_layer(data
 target_compile_options(kiln_data PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -ffp-contract=off)
 
 kiln_layer(plan
-    SOURCES buildlog.cpp device.cpp diagnostic.cpp event.cpp outcome.cpp plan.cpp program.cpp
-            shape.cpp
+    SOURCES buildlog.cpp device.cpp diagnostic.cpp event.cpp oclgrindlog.cpp outcome.cpp plan.cpp
+            program.cpp shape.cpp
     USES data)
 
 kiln_layer(opencl
     SOURCES contents.cpp discovery.cpp drivers.cpp errors.cpp executor.cpp inspection.cpp
-            memory.cpp passrunner.cpp pocl.cpp programs.cpp properties.cpp propertyvalue.cpp
+            memory.cpp oclgrind.cpp passrunner.cpp pocl.cpp programs.cpp properties.cpp propertyvalue.cpp
             recorder.cpp session.cpp
     USES plan
     PRIVATE OpenCL::OpenCL)
@@ -40,7 +40,8 @@ kiln_layer(worker/client
 
 kiln_layer(language
     SOURCES accessmodel.cpp analysis.cpp bundle.cpp cursor.cpp formula.cpp layout.cpp
-            signature.cpp tracer.cpp tracercalls.cpp tracerexpressions.cpp vocabulary.cpp
+            signature.cpp syntaxreader.cpp syntaxtree.cpp tracer.cpp tracercalls.cpp
+            tracerexpressions.cpp unit.cpp vocabulary.cpp
     USES plan
     PUBLIC Boost::headers
     PRIVATE LibClang)
@@ -57,6 +58,24 @@ kiln_layer(project
             planner.cpp plansteps.cpp
     USES language
     PRIVATE tomlplusplus::tomlplusplus)
+
+foreach(part state tape races access groups)
+    file(READ check/runtime/${part}.cl text)
+    string(APPEND CHECK_RUNTIME "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS check/runtime/${part}.cl)
+endforeach()
+configure_file(check/runtimetext.h.in generated/runtimetext.h @ONLY)
+kiln_layer(check
+    SOURCES checkedplan.cpp checker.cpp findings.cpp launches.cpp printed.cpp
+            # Instrumenting
+            flow.cpp instrumented.cpp preprocess.cpp rewritebuiltins.cpp rewritecounts.cpp
+            rewriteexpressions.cpp rewritememory.cpp rewriter.cpp rewritestatements.cpp
+            rewritevotes.cpp
+            # Debugging
+            condition.cpp debugger.cpp history.cpp recording.cpp values.cpp
+    USES project worker/client)
+target_include_directories(kiln_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(kiln_check PRIVATE KILN_CLANG_PROGRAM="${CLANG_PROGRAM}")
 
 kiln_layer(measure
     SOURCES timing.cpp
@@ -75,8 +94,8 @@ kiln_layer(exchange
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(workflow
-    SOURCES document.cpp run.cpp setup.cpp verdict.cpp workbench.cpp workbench.h workspace.cpp
-            workspace.h
-    USES project measure exchange
+    SOURCES check.cpp correction.cpp document.cpp run.cpp setup.cpp verdict.cpp workbench.cpp
+            workbench.h workspace.cpp workspace.h
+    USES project check measure exchange
     PUBLIC Qt6::Core)
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

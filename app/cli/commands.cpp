@@ -19,6 +19,18 @@ SetupRequest requestFor(const Options& options) {
     return {.file = fs::absolute(options.file).lexically_normal(), .overrides = options.overrides};
 }
 
+Watch watchFor(const Options& options) {
+    return {.timeLimit = std::chrono::duration_cast<Nanoseconds>(
+                std::chrono::duration<double>(options.timeoutSeconds))};
+}
+
+std::optional<Extent> itemOf(const Options& options, Findings& findings) {
+    const auto id = check::parseId(options.item);
+    if (!id && !options.item.empty())
+        findings.refuse(Code::Usage, fmt::format("--item {}: {}", options.item, id.error()));
+    return id ? std::optional(*id) : std::nullopt;
+}
+
 /// The devices that the options name; none, with the reason in `findings`, if one is missing.
 std::vector<const Device*> chosenDevices(const Inventory& inventory, const Options& options,
                                          Findings& findings) {
@@ -149,8 +161,7 @@ Findings run(const Options& options) {
     Findings findings;
     WorkerPool pool;
     const Inventory inventory = pool.discover();
-    const auto limit = std::chrono::duration_cast<Nanoseconds>(
-        std::chrono::duration<double>(options.timeoutSeconds));
+    const auto item = itemOf(options, findings);
     for (const Device* device : chosenDevices(inventory, options, findings)) {
         const auto setup =
             std::make_shared<Setup>(loadSetup(requestFor(options), {inventory.devices, device}));
@@ -160,15 +171,52 @@ Findings run(const Options& options) {
         if (first && findings.status != Status::Ok)
             break;
         findings.devices.push_back(*device);
-        const RunReport& report = findings.runs.emplace_back(
-            kiln::run(setup, *device, pool, {.watch = {.timeLimit = limit}}));
-        findings.status = std::min(findings.status, report.status);
-        std::ranges::copy_if(report.diagnostics, std::back_inserter(findings.diagnostics),
-                             [&](const Diagnostic& diagnostic) {
-                                 return std::ranges::count(findings.diagnostics, diagnostic) == 0;
-                             });
+        RunReport& report = findings.runs.emplace_back(
+            kiln::run(setup, *device, pool,
+                      {.watch = watchFor(options), .checksBounds = !options.unchecked}));
+        findings.addOnce(report.status, report.diagnostics);
+        if (item)
+            report.printed.text =
+                report.checked ? check::printedBy(report.checked->printed, *item) : "";
         if (first && report.pass() != nullptr)
             writeOutputs(options, report, saves, findings);
+    }
+    return findings;
+}
+
+Findings checkKernels(const Options& options) {
+    Findings findings{.listsCounts = options.counts};
+    WorkerPool pool;
+    const Inventory inventory = pool.discover();
+    const CheckRequest request =
+        options.only.empty() ? CheckRequest() : CheckRequest{options.only, options.counts};
+    for (const Device* device : chosenDevices(inventory, options, findings)) {
+        findings.devices.push_back(*device);
+        const CheckReport& report = findings.checks.emplace_back(checkSetup(
+            std::make_shared<Setup>(loadSetup(requestFor(options), {inventory.devices, device})),
+            *device, pool, request, watchFor(options)));
+        findings.addOnce(report.status, report.diagnostics);
+    }
+    return findings;
+}
+
+Findings debug(const Options& options) {
+    Findings findings;
+    WorkerPool pool;
+    const Inventory inventory = pool.discover();
+    const WorkItem item{options.launch, "", itemOf(options, findings).value_or(Extent())};
+    const std::vector<const Device*> devices = chosenDevices(inventory, options, findings);
+    if (findings.status != Status::Ok)
+        return findings;
+    findings.devices.push_back(*devices.front());
+    const Setup setup = loadSetup(requestFor(options), {inventory.devices, devices.front()});
+    if (const auto recorded = record(setup, *devices.front(), pool, item, watchFor(options))) {
+        findings.debugger.emplace(recorded->recording, item);
+        if (recorded->recording->isCutShort())
+            findings.diagnostics.push_back(
+                {Severity::Warning, Code::Unchecked, check::recordingCapNotice()});
+    } else {
+        findings.add(recorded.error());
     }
     return findings;
 }

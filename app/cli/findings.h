@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/debugger.h"
 #include "workflow/run.h"
 
 namespace kiln::cli {
@@ -13,12 +14,25 @@ struct Findings {
     enum class Detail : std::uint8_t { None, Summary, Everything } deviceDetail = Detail::None;
     std::vector<Kernel> kernels;
     std::vector<RunReport> runs;
+    std::vector<CheckReport> checks;
+    /// Whether the checks' counts are to be listed in text.
+    bool listsCounts = false;
+    /// At the first step of the work-item that is to be listed.
+    std::optional<check::Debugger> debugger;
     std::vector<std::filesystem::path> written;
 
     /// Keeps the status that takes precedence.
     void add(const Failure& failure) {
         status = std::min(status, failure.status);
         append(diagnostics, failure.diagnostics);
+    }
+    /// Adds what a device found, less what another has.
+    void addOnce(Status found, const Diagnostics& more) {
+        status = std::min(status, found);
+        std::ranges::copy_if(more, std::back_inserter(diagnostics),
+                             [&](const Diagnostic& diagnostic) {
+                                 return std::ranges::count(diagnostics, diagnostic) == 0;
+                             });
     }
     void refuse(Code code, std::string message) {
         add(fail(Status::Invalid, code, std::move(message)).value());

@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include "check/values.h"
 #include "workflow/verdict.h"
 
 #include <fmt/core.h>
@@ -29,9 +30,12 @@ Json numberJson(const Number& number) {
 }
 
 Json diagnosticJson(const Diagnostic& diagnostic) {
-    return {{"file", diagnostic.location.file},     {"line", diagnostic.location.line},
-            {"column", diagnostic.location.column}, {"severity", nameOf(diagnostic.severity)},
-            {"code", nameOf(diagnostic.code)},      {"message", diagnostic.message}};
+    Json json{{"file", diagnostic.location.file},     {"line", diagnostic.location.line},
+              {"column", diagnostic.location.column}, {"severity", nameOf(diagnostic.severity)},
+              {"code", nameOf(diagnostic.code)},      {"message", diagnostic.message}};
+    if (const auto& witness = diagnostic.witness)
+        json.update({{"launch", witness->item.launch}, {"work_item", witness->item.id}});
+    return json;
 }
 
 Json deviceJson(const Device& device) {
@@ -116,6 +120,26 @@ Json resultJson(const RunReport& report) {
     return json;
 }
 
+Json countsJson(const check::LineCounts& line) {
+    const check::Counts& counts = line.counts;
+    return {{"file", line.line.file},
+            {"line", line.line.line},
+            {"loads", counts.loads},
+            {"stores", counts.stores},
+            {"global_bytes", counts.globalBytes},
+            {"local_bytes", counts.localBytes},
+            {"float_ops", counts.floatOperations},
+            {"integer_ops", counts.integerOperations}};
+}
+
+Json stepJson(const check::Step& step) {
+    return {{"file", step.line.file},
+            {"line", step.line.line},
+            {"depth", step.depth},
+            {"code", step.code},
+            {"effects", step.effects}};
+}
+
 } // namespace
 
 void printJson(const Findings& findings) {
@@ -137,6 +161,14 @@ void printJson(const Findings& findings) {
             json.update({{"events", listOf(pass->timeline.events, eventJson)},
                          {"buffers", buffersJson(report.setup->plan, *pass)}});
     }
+    if (!findings.checks.empty()) {
+        json["clean"] = std::ranges::all_of(findings.checks, &CheckReport::isClean);
+        if (const auto& checked = findings.checks.front().checked)
+            json.update({{"check_ns", checked->duration.count()},
+                         {"counts", listOf(checked->counts, countsJson)}});
+    }
+    if (const auto& debugger = findings.debugger)
+        json["steps"] = listOf(check::listSteps(debugger->recording(), debugger->item()), stepJson);
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 

@@ -35,7 +35,7 @@ public:
         addWithFile("init", "Write the guessed project beside a source file", init)
             ->add_flag("--force", m_options.force, "Replace a project that exists");
 
-        CLI::App* running = addWithFile("run", "Build, run, verify and time", run);
+        CLI::App* running = addWithFile("run", "Build, run, verify, check bounds and time", run);
         repeatable(
             running->add_option("--save", m_options.saves,
                                 "Write a buffer to .npy, .csv, .tsv, .txt, .bin, .png or .jpg"),
@@ -46,6 +46,20 @@ public:
             ->add_option("--save-binary", m_options.binary,
                          "Write the program binary that the driver built")
             ->type_name("FILE");
+
+        CLI::Option* unchecked =
+            running->add_flag("--no-check", m_options.unchecked, "Leave out the bounds check");
+        addItem(running, "Show only what this work-item prints")->excludes(unchecked);
+
+        addCheck();
+        CLI::App* debugging =
+            addWithFile("debug", "List the steps and values of one work-item", debug);
+        addItem(debugging, "Its global id, such as 17 or 3,4; the first by default");
+        debugging
+            ->add_option("--launch", m_options.launch,
+                         "Which launch of a pass; the first by default")
+            ->type_name("NUMBER")
+            ->check(CLI::Range(std::uint64_t{1}, mostCommands).description(""));
 
         CLI::App* exporting = addWithFile("export", "Write a standalone host program", exportHost);
         const std::map<std::string, HostLanguage> languages{
@@ -85,6 +99,30 @@ private:
 
     static void repeatable(CLI::Option* option, const char* valueName) {
         option->type_name(valueName)->allow_extra_args(false);
+    }
+
+    CLI::Option* addItem(CLI::App* app, const char* description) {
+        return app->add_option("--item", m_options.item, description)->type_name("ID");
+    }
+
+    void addCheck() {
+        CLI::App* app = addWithFile(
+            "check", "Look for bad accesses, races, divergent barriers and more", checkKernels);
+        std::map<std::string, Code> codes;
+        for (const Code code : check::faultCodes)
+            codes.emplace(nameOf(code), code);
+        repeatable(app->add_option_function<std::vector<std::string>>(
+                          "--only",
+                          [this, codes](const std::vector<std::string>& names) {
+                              for (const std::string& name : names)
+                                  m_options.only.push_back(codes.at(name));
+                          },
+                          "Look only for these")
+                       ->delimiter(',')
+                       ->transform(CLI::IsMember(codes, CLI::ignore_case)),
+                   "CODE,...");
+        app->add_flag("--counts", m_options.counts,
+                      "List each line's loads, stores, bytes and arithmetic");
     }
 
     CLI::App* add(const char* name, const char* description, Command command) {

@@ -1,5 +1,6 @@
 #include "findings.h"
 
+#include "check/values.h"
 #include "workflow/verdict.h"
 
 #include <fmt/format.h>
@@ -145,6 +146,54 @@ void printRun(const RunReport& report) {
     fmt::print("{}\n", headline(report));
 }
 
+void printCounts(const check::Checked& checked) {
+    std::vector<Row> rows{
+        {"Line", "Loads", "Stores", "Global", "Local", "Float ops", "Integer ops"}};
+    const auto add = [&](std::string label, const check::Counts& counts) {
+        const auto cell = [](std::uint64_t number, auto format) {
+            return number == 0 ? "" : format(number);
+        };
+        rows.push_back({std::move(label), cell(counts.loads, formatCount),
+                        cell(counts.stores, formatCount), cell(counts.globalBytes, formatBytes),
+                        cell(counts.localBytes, formatBytes),
+                        cell(counts.floatOperations, formatCount),
+                        cell(counts.integerOperations, formatCount)});
+    };
+    for (const auto& [line, counts] : checked.counts)
+        add(fmt::format("{}:{}", shortPath(line.file), line.line), counts);
+    add("All", checked.total());
+    fmt::print("\n");
+    printTable(rows, "<>>>>>>");
+    fmt::print("\n");
+}
+
+void printCheck(const CheckReport& report, bool withCounts) {
+    fmt::print("Device: {}\n", report.device);
+    if (report.checked) {
+        std::vector<std::string_view> codes(report.sought.size());
+        std::ranges::transform(report.sought, codes.begin(),
+                               [](Code code) { return nameOf(code); });
+        fmt::print("Looked for: {}\n", fmt::join(codes, ", "));
+        if (withCounts)
+            printCounts(*report.checked);
+    }
+    fmt::print("{}\n", headline(report));
+}
+
+void printSteps(const check::Debugger& debugger) {
+    const check::Recording& recording = debugger.recording();
+    fmt::print("Work-item {} of group {}, in launch {} ({})\n\n",
+               check::formatId(recording.workItem(debugger.item()).id),
+               check::formatId(recording.group()), recording.launch().number,
+               recording.launch().kernel);
+    std::vector<Row> rows{{"Line", "Code", "Effects"}};
+    for (const check::Step& step : check::listSteps(recording, debugger.item()))
+        rows.push_back({std::to_string(step.line.line),
+                        std::string(2 * (step.depth - 1), ' ') + step.code,
+                        fmt::format("{}", fmt::join(step.effects, " · "))});
+    printTable(rows, "><<");
+}
+
 } // namespace
 
 void printText(const Findings& findings) {
@@ -158,6 +207,10 @@ void printText(const Findings& findings) {
         fmt::print("{}", &report == findings.runs.data() ? "" : "\n");
         printRun(report);
     }
+    for (const CheckReport& report : findings.checks)
+        printCheck(report, findings.listsCounts);
+    if (findings.debugger)
+        printSteps(*findings.debugger);
     for (const auto& file : findings.written)
         fmt::print("Wrote {}\n", shortPath(std::filesystem::absolute(file)));
     std::fflush(stdout);

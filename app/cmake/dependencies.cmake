@@ -28,6 +28,8 @@ set(KILN_LLVM_ROOT /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 is installed")
 find_library(LIBCLANG_LIBRARY NAMES clang-19 clang HINTS ${KILN_LLVM_ROOT}/lib REQUIRED)
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${KILN_LLVM_ROOT}/include REQUIRED)
 find_path(CLANG_HEADER_DIR opencl-c-base.h HINTS ${KILN_LLVM_ROOT}/lib/clang/19/include REQUIRED)
+# The C API cannot give preprocessed text, which the checker needs.
+find_program(CLANG_PROGRAM NAMES clang-19 clang HINTS ${KILN_LLVM_ROOT}/bin NAMES_PER_DIR REQUIRED)
 add_library(LibClang INTERFACE IMPORTED)
 target_include_directories(LibClang INTERFACE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(LibClang INTERFACE ${LIBCLANG_LIBRARY})

@@ -33,6 +33,10 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
     return (value + multiple - 1) / multiple * multiple;
 }
 
+[[nodiscard]] constexpr std::int64_t floorDivide(std::int64_t value, std::int64_t divisor) {
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
 /// The product of the sizes; it saturates instead of wrapping.
 [[nodiscard]] constexpr std::uint64_t volumeOf(std::span<const std::uint64_t> sizes) {
     std::uint64_t volume = 1;

@@ -35,6 +35,10 @@ struct Analysis {
     std::vector<std::filesystem::path> files;
 };
 
+/// The arguments that make clang read OpenCL C as a device does that is given these `options`.
+[[nodiscard]] std::vector<std::string> clangArguments(const Dialect& dialect,
+                                                      std::span<const std::string> options);
+
 /// Parses the sources with libclang. It needs no device, and takes milliseconds.
 [[nodiscard]] Analysis analyze(const SourceSet& sources, const UnsavedFiles& unsaved,
                                const Dialect& dialect);

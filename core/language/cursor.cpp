@@ -101,6 +101,31 @@ std::int64_t sizeOf(CXType type) {
     return std::max<std::int64_t>(1, clang_Type_getSizeOf(type));
 }
 
+AddressSpace spaceOf(CXType type) {
+    // The values of clang's LangAS.
+    switch (clang_getAddressSpace(type)) {
+    case 1:
+        return AddressSpace::Global;
+    case 2:
+        return AddressSpace::Local;
+    case 3:
+        return AddressSpace::Constant;
+    case 5:
+        return AddressSpace::Generic;
+    default:
+        return AddressSpace::Private;
+    }
+}
+
+std::optional<ImageKind> imageKindOf(std::string_view spelling) {
+    for (const ImageKind kind : {ImageKind::Line, ImageKind::LineArray, ImageKind::Plane,
+                                 ImageKind::PlaneArray, ImageKind::Volume}) {
+        if (spelling.ends_with(nameOf(kind)))
+            return kind;
+    }
+    return std::nullopt;
+}
+
 std::int64_t strideOf(CXType type) {
     return sizeOf(isArray(type) ? clang_getElementType(type) : clang_getPointeeType(type));
 }

@@ -64,6 +64,9 @@ private:
 /// The size of what a pointer points to or an array holds.
 [[nodiscard]] std::int64_t strideOf(CXType type);
 
+[[nodiscard]] AddressSpace spaceOf(CXType type);
+[[nodiscard]] std::optional<ImageKind> imageKindOf(std::string_view spelling);
+
 /// The kernel that a function definition is, if it is one.
 [[nodiscard]] std::optional<Kernel> readKernel(const Cursor& function);
 

@@ -12,27 +12,6 @@
 namespace kiln {
 namespace {
 
-AddressSpace spaceOf(CXType type) {
-    // The values of clang's LangAS.
-    switch (clang_getAddressSpace(type)) {
-    case 2:
-        return AddressSpace::Local;
-    case 3:
-        return AddressSpace::Constant;
-    default:
-        return AddressSpace::Global;
-    }
-}
-
-std::optional<ImageKind> imageKindOf(std::string_view spelling) {
-    for (const ImageKind kind : {ImageKind::Line, ImageKind::LineArray, ImageKind::Plane,
-                                 ImageKind::PlaneArray, ImageKind::Volume}) {
-        if (spelling.ends_with(nameOf(kind)))
-            return kind;
-    }
-    return std::nullopt;
-}
-
 KernelArgument argumentOf(const Cursor& parameter, CXType declared) {
     KernelArgument argument{.name = parameter.name()};
     CXType type = clang_getCanonicalType(declared);
@@ -88,7 +67,8 @@ std::vector<std::string> declarationWords(const Cursor& function) {
 } // namespace
 
 std::string_view nameOf(AddressSpace space) {
-    constexpr std::array<std::string_view, 4> names{"private", "global", "constant", "local"};
+    constexpr std::array<std::string_view, 5> names{"private", "global", "constant", "local",
+                                                    "generic"};
     return names.at(static_cast<std::size_t>(space));
 }
 

@@ -7,7 +7,7 @@
 
 namespace kiln {
 
-enum class AddressSpace : std::uint8_t { Private, Global, Constant, Local };
+enum class AddressSpace : std::uint8_t { Private, Global, Constant, Local, Generic };
 
 [[nodiscard]] std::string_view nameOf(AddressSpace space);
 

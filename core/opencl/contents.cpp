@@ -35,7 +35,8 @@ Outcome<void> Session::loadContents(const Plan& previous, const StageListener& o
     if (!sameStart) {
         m_slots.clear();
         for (const Buffer& buffer : m_plan.buffers)
-            m_slots.push_back({DeviceMemory(m_housekeeping, buffer), HostMemory(buffer.bytes()),
+            m_slots.push_back({DeviceMemory(m_housekeeping, buffer),
+                               buffer.deviceOnly ? HostMemory() : HostMemory(buffer.bytes()),
                                buffer.written ? HostMemory(buffer.bytes()) : HostMemory()});
         for (const BufferId id : m_plan.fillOrder) {
             if (auto made = make(m_plan.buffers[id].start, m_plan.buffers[id],

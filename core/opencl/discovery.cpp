@@ -2,6 +2,7 @@
 
 #include "data/text.h"
 #include "opencl/api.h"
+#include "opencl/oclgrind.h"
 #include "opencl/pocl.h"
 #include "opencl/properties.h"
 
@@ -82,7 +83,7 @@ Dialect dialectOf(const Device& device) {
         version.size() >= 10)
         dialect.openclVersion = (version[7] - '0') * 100 + (version[9] - '0') * 10;
     // Without -cl-std the specification asks for 1.2, but PoCL compiles 3.0.
-    if (device.platform == poclPlatform && dialect.openclVersion >= 300)
+    if (device.isPocl() && dialect.openclVersion >= 300)
         dialect.standard = "CL3.0";
     for (const std::string& feature : valueOf<Names>(device, "CL_DEVICE_OPENCL_C_FEATURES"))
         dialect.extensions.push_back(feature.substr(0, feature.find(' ')));
@@ -97,7 +98,9 @@ Device describeDevice(const cl::Device& handle, DeviceAddress address) {
     cl_platform_id platform = nullptr;
     handle.getInfo(CL_DEVICE_PLATFORM, &platform);
     Device device{.address = std::move(address),
-                  .type = typeOf(handle.getInfo<CL_DEVICE_TYPE>()),
+                  // Oclgrind claims to be of every type.
+                  .type = isOclgrind(handle) ? DeviceType::Other
+                                             : typeOf(handle.getInfo<CL_DEVICE_TYPE>()),
                   .properties = queryProperties(platform, handle())};
     device.name = valueOf<std::string>(device, "CL_DEVICE_NAME");
     device.platform = valueOf<std::string>(device, "CL_PLATFORM_NAME");
@@ -123,6 +126,7 @@ std::vector<cl::Device> loadedDevices() {
 
 Outcome<std::vector<Device>> loadDriver(const std::string& library) {
     configurePocl();
+    configureOclgrind();
     const PrivateVendorsFolder vendors(library);
     return guarded([&]() -> Outcome<std::vector<Device>> {
         std::vector<Device> devices;

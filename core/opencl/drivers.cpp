@@ -27,8 +27,10 @@ constexpr auto knownDrivers = std::to_array<KnownDriver>({
     {"Intel's CPU runtime", "intel64", "libintelocl.so"},
     {"Mesa's Rusticl", "rusticl", "libRusticlOpenCL.so.1"},
     {"PoCL", "pocl", "libpocl.so.2"},
-    {"The Oclgrind simulator", "oclgrind", "oclgrind/liboclgrind-rt-icd.so"},
 });
+
+/// Debian registers no ICD file for it.
+constexpr std::string_view oclgrindLibrary = "oclgrind/liboclgrind-rt-icd.so";
 
 constexpr std::string_view libraryFolders =
     "/usr/lib/" KILN_LIBRARY_ARCHITECTURE ":/usr/lib:/usr/lib64:/usr/local/lib:"
@@ -56,6 +58,16 @@ std::string stemOf(std::string_view library) {
     return name.substr(0, name.find(".so"));
 }
 
+/// Empty if it is in none of the usual folders.
+fs::path findLibrary(std::string_view library) {
+    for (const fs::path folder :
+         split(fmt::format("{}:{}", environment("LD_LIBRARY_PATH"), libraryFolders), ":")) {
+        if (std::error_code ignored; fs::exists(folder / library, ignored))
+            return folder / library;
+    }
+    return {};
+}
+
 } // namespace
 
 std::vector<std::string> registeredDrivers() {
@@ -75,6 +87,9 @@ std::vector<std::string> registeredDrivers() {
     } else {
         named.push_back(chosen);
     }
+    // Whoever names the drivers wants no others.
+    if (chosen.empty() && environment("OPENCL_VENDOR_PATH").empty())
+        named.push_back(findLibrary(oclgrindLibrary));
     // One driver may be named twice, once with its folder or version.
     std::vector<std::string> libraries;
     for (const std::string& library : named) {
@@ -85,25 +100,20 @@ std::vector<std::string> registeredDrivers() {
 }
 
 Diagnostics unregisteredDrivers(std::span<const std::string> registered) {
-    const auto folders =
-        split(fmt::format("{}:{}", environment("LD_LIBRARY_PATH"), libraryFolders), ":");
     std::error_code ignored;
     const fs::path chosen = environment("OCL_ICD_VENDORS");
     const fs::path vendors = fs::is_directory(chosen, ignored) ? chosen : vendorsFolder();
     Diagnostics notes;
     for (const KnownDriver& driver : knownDrivers) {
-        const auto folder = std::ranges::find_if(folders, [&](const fs::path& candidate) {
-            return fs::exists(candidate / driver.library, ignored);
-        });
-        if (folder == folders.end() ||
-            std::ranges::count(registered, stemOf(driver.library), stemOf) > 0)
+        const fs::path library = findLibrary(driver.library);
+        if (library.empty() || std::ranges::count(registered, stemOf(driver.library), stemOf) > 0)
             continue;
         notes.push_back(
             {Severity::Note, Code::Driver,
              fmt::format(
                  "{} is installed but not registered with the OpenCL loader. To use it, run "
-                 "`echo {}/{} | sudo tee {}.icd`.",
-                 driver.name, *folder, driver.library, (vendors / driver.icdName).string())});
+                 "`echo {} | sudo tee {}.icd`.",
+                 driver.name, library.string(), (vendors / driver.icdName).string())});
     }
     return notes;
 }

@@ -2,6 +2,7 @@
 
 #include "data/text.h"
 #include "opencl/inspection.h"
+#include "opencl/oclgrind.h"
 #include "opencl/passrunner.h"
 #include "opencl/pocl.h"
 
@@ -22,7 +23,7 @@ struct Executor::State {
     };
 
     explicit State(const Device& device)
-        : isPocl(device.platform == poclPlatform),
+        : isPocl(device.isPocl()),
           session(std::make_unique<Session>(std::vector{device.address.index})) {}
 
     /// A context holds just the devices that the plan uses, because a program is built for all.
@@ -150,13 +151,17 @@ Outcome<Pass> Executor::run(const Plan& plan, const StageListener& onStage) {
         recorder.noteHost("fill buffers", HostActivity::Prepare, filling);
 
         onStage(Stage::Running);
+        std::ignore = takeOclgrindLog();
         PassRunner runner(*m_state->session, PassRunner::Scope::Whole, recorder);
         runner.run(plan.commands);
         recorder.finish(m_state->session->queues());
+        m_state->session->setHolders(runner.holders());
 
         onStage(Stage::Verifying);
         const Nanoseconds verifying = recorder.now();
-        Pass pass{.build = *built, .loops = runner.loops()};
+        Pass pass{.build = *built,
+                  .loops = runner.loops(),
+                  .reports = parseOclgrindLog(takeOclgrindLog(), plan.programs.front())};
         inspect(*m_state->session, pass);
         recorder.noteHost("verify", HostActivity::Verify, verifying);
         pass.timeline = std::move(recorder.timeline());
@@ -202,6 +207,7 @@ template Outcome<WindowQuery::Reply> Executor::answer(const WindowQuery&);
 template Outcome<MismatchQuery::Reply> Executor::answer(const MismatchQuery&);
 template Outcome<SaveQuery::Reply> Executor::answer(const SaveQuery&);
 template Outcome<SeekQuery::Reply> Executor::answer(const SeekQuery&);
+template Outcome<BytesQuery::Reply> Executor::answer(const BytesQuery&);
 template Outcome<BinaryQuery::Reply> Executor::answer(const BinaryQuery&);
 
 } // namespace kiln

@@ -63,6 +63,8 @@ void inspect(Session& session, Pass& pass) {
     for (BufferId id = 0; id < plan.buffers.size(); ++id) {
         Slot& slot = session.slots()[id];
         const Buffer& buffer = plan.buffers[id];
+        if (buffer.deviceOnly)
+            continue;
         const ByteView start = slot.start.bytes();
         const Poisoned poisoned = buffer.startsPoisoned() ? Poisoned::Yes : Poisoned::No;
         const bool changed =
@@ -154,6 +156,18 @@ Outcome<Done> answer(const Session& session, const SaveQuery& query) {
         !saved)
         return fail(Status::Invalid, Code::File, saved.error());
     return Done{};
+}
+
+Outcome<Bytes> answer(const Session& session, const BytesQuery& query) {
+    if (query.buffer >= session.holders().size())
+        return outdated();
+    Bytes bytes;
+    for (const auto& [offset, size] : query.stretches) {
+        bytes.resize(bytes.size() + size);
+        session.slots()[session.holders()[query.buffer]].device.read(
+            session.housekeeping(), MutableBytes(bytes).last(size), {}, offset);
+    }
+    return bytes;
 }
 
 Outcome<std::string> answer(const Session& session, const BinaryQuery& /*query*/) {

@@ -16,6 +16,7 @@ void inspect(Session& session, Pass& pass);
 [[nodiscard]] Outcome<std::optional<std::uint64_t>> answer(const Session& session,
                                                            const MismatchQuery& query);
 [[nodiscard]] Outcome<Done> answer(const Session& session, const SaveQuery& query);
+[[nodiscard]] Outcome<Bytes> answer(const Session& session, const BytesQuery& query);
 [[nodiscard]] Outcome<std::string> answer(const Session& session, const BinaryQuery& query);
 
 } // namespace kiln

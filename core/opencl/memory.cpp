@@ -1,5 +1,7 @@
 #include "opencl/memory.h"
 
+#include "opencl/oclgrind.h"
+
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -36,10 +38,6 @@ cl_mem_flags flagsOf(const MemoryOptions& options) {
     constexpr std::array<cl_mem_flags, 3> pointer{0, CL_MEM_ALLOC_HOST_PTR, CL_MEM_USE_HOST_PTR};
     return access.at(static_cast<std::size_t>(options.access)) |
            pointer.at(static_cast<std::size_t>(options.hostPointer));
-}
-
-std::int64_t floorDivide(std::int64_t value, std::int64_t divisor) {
-    return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
 } // namespace
@@ -95,8 +93,10 @@ void DeviceMemory::createImage(const cl::Context& context, cl_mem_flags flags, c
 void DeviceMemory::createBuffer(const cl::CommandQueue& queue, cl_mem_flags flags,
                                 const Buffer& buffer) {
     const auto context = queue.getInfo<CL_QUEUE_CONTEXT>();
-    if (m_size + 2 * paddingBytes >
-        queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
+    const auto device = queue.getInfo<CL_QUEUE_DEVICE>();
+    // Padding would hide an overrun from a simulator.
+    if (buffer.deviceOnly || isOclgrind(device) ||
+        m_size + 2 * paddingBytes > device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
         m_memory = cl::Buffer(context, flags, m_size, m_used.bytes().data());
         return;
     }
@@ -125,13 +125,14 @@ void DeviceMemory::write(const cl::CommandQueue& queue, ByteView source, Order o
         KILN_ENQUEUE(clEnqueueWriteBuffer, m_memory(), blocks, 0, source.size(), source.data());
 }
 
-void DeviceMemory::read(const cl::CommandQueue& queue, MutableBytes target, Order order) const {
+void DeviceMemory::read(const cl::CommandQueue& queue, MutableBytes target, Order order,
+                        std::size_t offset) const {
     const cl_bool blocks = order.done == nullptr ? CL_TRUE : CL_FALSE;
     if (m_region)
         KILN_ENQUEUE(clEnqueueReadImage, m_memory(), blocks, corner.data(), m_region->data(), 0, 0,
                      target.data());
     else
-        KILN_ENQUEUE(clEnqueueReadBuffer, m_memory(), blocks, 0, target.size(), target.data());
+        KILN_ENQUEUE(clEnqueueReadBuffer, m_memory(), blocks, offset, target.size(), target.data());
 }
 
 void DeviceMemory::copyTo(const cl::CommandQueue& queue, const DeviceMemory& target,

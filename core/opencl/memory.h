@@ -35,8 +35,9 @@ public:
     [[nodiscard]] const cl::Memory& handle() const { return m_memory; }
 
     void write(const cl::CommandQueue& queue, ByteView source, Order order) const;
-    /// `target` may be shorter than a buffer, but not than an image.
-    void read(const cl::CommandQueue& queue, MutableBytes target, Order order) const;
+    /// Reads any part of a buffer, but only the whole of an image.
+    void read(const cl::CommandQueue& queue, MutableBytes target, Order order,
+              std::size_t offset = 0) const;
     void copyTo(const cl::CommandQueue& queue, const DeviceMemory& target, Order order) const;
     void fill(const cl::CommandQueue& queue, ByteView pattern, Order order) const;
     /// Blocks until the whole of a buffer can be read, or overwritten.

@@ -112,7 +112,10 @@ void PassRunner::launch(const Command& command, const Launch& launch) {
         const auto memory = [this](const Argument& argument) {
             return memoryOf(std::get<BufferArgument>(argument).buffer).handle();
         };
-        enqueueLaunch(queue, m_session.bind(launch, memory), launch.shape, order);
+        cl::Kernel& kernel = m_session.bind(launch, memory);
+        if (launch.numbered)
+            kernel.setArg(launch.arguments.size(), ++m_launches);
+        enqueueLaunch(queue, kernel, launch.shape, order);
     });
 }
 

@@ -23,6 +23,7 @@ public:
     void snapshot();
 
     [[nodiscard]] const std::vector<LoopResult>& loops() const { return m_loops; }
+    [[nodiscard]] const std::vector<BufferId>& holders() const { return m_holders; }
 
 private:
     /// The commands that the next user of some memory must wait for.
@@ -49,6 +50,7 @@ private:
     std::vector<Hazards> m_hazards;
     std::map<std::string, cl::Event> m_named;
     std::vector<LoopResult> m_loops;
+    cl_uint m_launches = 0;
 };
 
 } // namespace kiln

@@ -7,8 +7,6 @@
 // What Kiln does for PoCL alone.
 namespace kiln {
 
-constexpr std::string_view poclPlatform = "Portable Computing Language";
-
 /// Sets up the process before PoCL starts its threads.
 void configurePocl();
 

@@ -43,6 +43,7 @@ Session::Session(std::vector<std::uint32_t> devices)
 Outcome<void> Session::load(const Plan& plan, Programs programs, const StageListener& onStage) {
     const Plan previous = std::exchange(m_plan, plan);
     m_programs = std::move(programs);
+    m_holders.clear();
     auto loaded = guarded([&] {
         if (plan.queues != previous.queues)
             createQueues();

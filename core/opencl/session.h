@@ -39,6 +39,9 @@ public:
     [[nodiscard]] const cl::CommandQueue& housekeeping() const { return m_housekeeping; }
     [[nodiscard]] std::vector<Slot>& slots() { return m_slots; }
     [[nodiscard]] const std::vector<Slot>& slots() const { return m_slots; }
+    /// Which slot's device memory each buffer's name stood for at the end of the last pass.
+    [[nodiscard]] const std::vector<BufferId>& holders() const { return m_holders; }
+    void setHolders(std::vector<BufferId> holders) { m_holders = std::move(holders); }
     /// One per expectation.
     [[nodiscard]] const std::vector<HostMemory>& expected() const { return m_expected; }
 
@@ -69,6 +72,7 @@ private:
     Programs m_programs;
     std::vector<cl::CommandQueue> m_queues;
     std::vector<Slot> m_slots;
+    std::vector<BufferId> m_holders;
     std::vector<HostMemory> m_expected;
     std::vector<std::pair<Sampler, cl::Sampler>> m_samplers;
 };

@@ -64,6 +64,10 @@ struct Device {
     DeviceLimits limits;
     Dialect dialect;
     std::vector<Property> properties;
+
+    [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
+    /// Oclgrind interprets kernels, and checks them by itself.
+    [[nodiscard]] bool isSimulator() const { return platform == "Oclgrind"; }
 };
 
 /// Every device of this machine, and what kept others from being found.

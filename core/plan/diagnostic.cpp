@@ -20,10 +20,29 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string_view nameOf(Code code) {
-    constexpr std::array<std::string_view, 18> names{
-        "usage",           "file",      "project",    "launch",     "guess",     "compiler",
-        "driver",          "no-device", "crash",      "timeout",    "mismatch",  "out-of-bounds",
-        "nothing-written", "printf",    "timestamps", "repeat-cap", "unwritten", "undefined-macro"};
+    constexpr std::array<std::string_view, 23> names{"usage",
+                                                     "file",
+                                                     "project",
+                                                     "launch",
+                                                     "guess",
+                                                     "compiler",
+                                                     "driver",
+                                                     "no-device",
+                                                     "crash",
+                                                     "timeout",
+                                                     "mismatch",
+                                                     "out-of-bounds",
+                                                     "nothing-written",
+                                                     "printf",
+                                                     "timestamps",
+                                                     "repeat-cap",
+                                                     "unwritten",
+                                                     "undefined-macro",
+                                                     "race",
+                                                     "uninitialized",
+                                                     "divergent-barrier",
+                                                     "division-by-zero",
+                                                     "unchecked"};
     return names.at(static_cast<std::size_t>(code));
 }
 

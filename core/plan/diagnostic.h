@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -45,10 +46,37 @@ enum class Code : std::uint8_t {
     RepeatCap,
     Unwritten,
     UndefinedMacro,
+    Race,
+    Uninitialized,
+    DivergentBarrier,
+    DivisionByZero,
+    Unchecked,
 };
 
 [[nodiscard]] std::string_view nameOf(Severity severity);
 [[nodiscard]] std::string_view nameOf(Code code);
+
+/// One work-item in one launch of a pass.
+struct WorkItem {
+    /// Counts from 1; 0 stands for the first launch of `kernel`, or of any.
+    std::uint32_t launch = 0;
+    std::string kernel;
+    /// What `get_global_id` gives in each dimension of the launch.
+    std::vector<std::uint64_t> id;
+    bool operator==(const WorkItem&) const = default;
+};
+
+/// Where the debugger can show something happen.
+struct Witness {
+    WorkItem item;
+    /// The expression's offset in the preprocessed program.
+    std::uint32_t expression = 0;
+    /// The byte of a buffer or an array at which the access begins, if it is an access.
+    std::optional<std::int64_t> offset;
+    /// Whether it is the last time that the work-item does this, and not the first.
+    bool isLast = false;
+    bool operator==(const Witness&) const = default;
+};
 
 struct Diagnostic {
     Severity severity = Severity::Error;
@@ -57,6 +85,7 @@ struct Diagnostic {
     /// The field that can mend it, if one can.
     FieldPath field;
     Location location;
+    std::optional<Witness> witness;
     bool operator==(const Diagnostic&) const = default;
 };
 

@@ -15,10 +15,11 @@ tl::unexpected<Failure> fail(Status status, Code code, std::string message, Fiel
 }
 
 std::string_view describe(Stage stage) {
-    constexpr std::array<std::string_view, 7> phrases{
+    constexpr std::array<std::string_view, 9> phrases{
         "starting the driver", "building the program",
         "filling the buffers", "computing fills and expected values",
         "running the kernel",  "verifying the result",
+        "checking the kernel", "recording a work-group",
         "timing the kernel"};
     return phrases.at(static_cast<std::size_t>(stage));
 }

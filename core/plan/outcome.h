@@ -43,6 +43,8 @@ enum class Stage : std::uint8_t {
     Computing,
     Running,
     Verifying,
+    Checking,
+    Recording,
     Timing
 };
 
@@ -87,6 +89,8 @@ struct Pass {
     std::vector<Comparison> comparisons;
     std::vector<Overrun> overruns;
     std::vector<LoopResult> loops;
+    /// What a simulating driver reported.
+    Diagnostics reports;
 };
 
 /// The summed kernel durations of timed passes.

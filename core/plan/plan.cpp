@@ -52,6 +52,8 @@ std::vector<const Launch*> Contents::launches() const {
     return found;
 }
 
+bool Loop::operator==(const Loop&) const = default;
+
 std::vector<BufferArgument> Command::uses() const {
     std::vector<BufferArgument> used;
     forEachCommand({this, 1}, [&](const Command& command) {

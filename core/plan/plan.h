@@ -66,6 +66,8 @@ struct Launch {
     Spelling globalSpelling;
     Spelling localSpelling;
     Spelling offsetSpelling;
+    /// Whether the kernel takes one more argument: a `uint` that counts the pass's launches from 1.
+    bool numbered = false;
     bool operator==(const Launch&) const = default;
 };
 
@@ -135,6 +137,11 @@ struct Buffer {
     bool written = false;
     FieldPath origin;
     Spelling shapeSpelling;
+    /// Whether the project says what it starts with.
+    bool hasFill = false;
+    /// The checker's own memory has no copy on the host and no start, and counts as neither read
+    /// nor written. A `BytesQuery` reads it.
+    bool deviceOnly = false;
 
     [[nodiscard]] std::uint64_t elements() const { return volumeOf(shape); }
     [[nodiscard]] std::uint64_t bytes() const { return volumeOf(Extent{elements(), type.size}); }
@@ -152,32 +159,38 @@ struct Buffer {
 /// Uploads the starting contents.
 struct WriteBuffer {
     BufferId buffer = 0;
+    bool operator==(const WriteBuffer&) const = default;
 };
 
 struct ReadBuffer {
     BufferId buffer = 0;
+    bool operator==(const ReadBuffer&) const = default;
 };
 
 struct CopyBuffer {
     BufferId from = 0;
     BufferId to = 0;
+    bool operator==(const CopyBuffer&) const = default;
 };
 
 struct FillBuffer {
     BufferId buffer = 0;
     Bytes pattern;
+    bool operator==(const FillBuffer&) const = default;
 };
 
 /// From here on, each name stands for the other's memory.
 struct SwapBuffers {
     BufferId one = 0;
     BufferId other = 0;
+    bool operator==(const SwapBuffers&) const = default;
 };
 
 /// Ends a loop after a round that leaves the first number of `buffer` equal to `value`.
 struct StopCondition {
     BufferId buffer = 0;
     Bytes value;
+    bool operator==(const StopCondition&) const = default;
 };
 
 struct Command;
@@ -193,6 +206,7 @@ struct Loop {
     [[nodiscard]] const std::vector<Command>& body(std::uint64_t round) const {
         return bodies.at(bodies.size() == 1 ? 0 : round);
     }
+    bool operator==(const Loop&) const;
 };
 
 /// A command waits for earlier ones that use a buffer which either of the two changes. Otherwise
@@ -207,6 +221,7 @@ struct Command {
 
     /// What it does to buffers; for a loop, what all its commands do.
     [[nodiscard]] std::vector<BufferArgument> uses() const;
+    bool operator==(const Command&) const = default;
 };
 
 struct Queue {
@@ -256,6 +271,7 @@ struct Plan {
     [[nodiscard]] const Command* firstLoop() const;
     /// The index of the buffer's first expectation that is about its elements and not their sum.
     [[nodiscard]] std::optional<std::size_t> elementExpectation(BufferId buffer) const;
+    bool operator==(const Plan&) const = default;
 };
 
 /// Calls `visit` on every command, and on those in loops.

@@ -35,5 +35,7 @@ struct ProgramSource {
 
 /// The errors and warnings in a driver's build log, at their places in the user's files.
 [[nodiscard]] Diagnostics parseBuildLog(std::string_view log, const ProgramSource& source);
+/// The faults in Oclgrind's log, one for each line and kind.
+[[nodiscard]] Diagnostics parseOclgrindLog(std::string_view log, const ProgramSource& source);
 
 } // namespace kiln

@@ -66,6 +66,17 @@ struct MismatchQuery {
     bool backward = false;
 };
 
+/// Bytes from the device's memory, where the last pass left them.
+struct BytesQuery {
+    using Reply = Bytes;
+    struct Stretch {
+        std::uint64_t offset = 0;
+        std::uint64_t size = 0;
+    };
+    BufferId buffer = 0;
+    std::vector<Stretch> stretches;
+};
+
 struct Done {};
 
 struct SaveQuery {

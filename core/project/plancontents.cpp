@@ -190,7 +190,8 @@ void planFills(Planning& planning) {
     for (BufferId id = 0; id < plan.buffers.size(); ++id) {
         Buffer& buffer = plan.buffers[id];
         const ContentsSpec& fill = planning.project.buffers[id].fill;
-        const bool pureOutput = fill == ContentsSpec() && buffer.written && !buffer.read;
+        buffer.hasFill = fill != ContentsSpec();
+        const bool pureOutput = !buffer.hasFill && buffer.written && !buffer.read;
         buffer.start = pureOutput ? Contents{Poison{}}
                                   : planContents(planning, fill, buffer, buffer.origin / "fill");
     }

@@ -1,14 +1,27 @@
 #include "workflow/run.h"
 
 #include "data/text.h"
+#include "workflow/correction.h"
 #include "workflow/verdict.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 namespace kiln {
 namespace {
+
+/// The time limit is this much longer for a pass with checks.
+constexpr int checkSlowdown = 4;
+
+void rehearse(const Setup& setup, const Device& device, Worker& spare, CheckMemory::Entry& entry) {
+    if (entry.prepared)
+        return;
+    entry.prepared = prepareCheck(setup, device, boundsCheck());
+    if (*entry.prepared)
+        spare.post(RunPlan{(*entry.prepared)->rehearsal()});
+}
 
 class Run {
 public:
@@ -33,7 +46,11 @@ public:
                 m_worker->call(BuildPlan{{.programs = {m_setup.plan.programs.front()}}}, m_watch);
             return fail(built ? Failure{Status::Invalid, m_setup.problems} : built.error());
         }
-        if (firstPass())
+        if (device.isSimulator()) {
+            firstPass();
+            return;
+        }
+        if (m_control.checksBounds ? checkedPass(device) : firstPass())
             timedPasses();
     }
 
@@ -42,11 +59,7 @@ private:
         m_report.status = failure.status;
         m_report.buildLog = failure.log.empty() ? m_report.buildLog : failure.log;
         Diagnostics found = failure.diagnostics;
-        for (Diagnostic& diagnostic : found) {
-            if (diagnostic.location.file.empty() && diagnostic.field.empty() &&
-                diagnostic.code != Code::Usage && diagnostic.code != Code::File)
-                diagnostic.location = onlyKernel(m_setup);
-        }
+        placeAtKernel(m_setup, found);
         if (failure.status == Status::BuildError)
             append(found, describeOffers(m_setup.offers));
         add(std::move(found));
@@ -101,8 +114,69 @@ private:
         judge(*m_report.firstPass);
         if (m_report.status == Status::Fault)
             return false;
-        m_control.onFirstPass(m_report);
+        m_control.onResult(m_report);
         return true;
+    }
+
+    /// The spare worker compiles the checked kernels while the first pass compiles and runs.
+    bool checkedPass(const Device& device) {
+        CheckMemory forgetful;
+        CheckMemory::Entry& known = (m_control.memory != nullptr ? *m_control.memory : forgetful)
+                                        .entryFor(m_setup.plan, device);
+        if (known.report) {
+            const auto& seen = known.report->checked;
+            m_report.provisional = known.report->status == Status::Fault;
+            // A guess that is about to be corrected need not run.
+            const bool ran =
+                !(seen && correctGuesses(m_setup, seen->shortfalls, device)) && firstPass();
+            adopt(*known.report);
+            return ran && m_report.status != Status::Fault;
+        }
+        const auto spare = m_pool.spareFor(device.address);
+        auto rehearsed =
+            std::async(std::launch::async, [&] { rehearse(m_setup, device, *spare, known); });
+        m_report.provisional = true;
+        const bool ran = firstPass();
+        rehearsed.get();
+        // The check can tell why a kernel crashed.
+        if ((!m_report.firstPass && m_report.status != Status::Crash) ||
+            m_control.superseded.stop_requested())
+            return false;
+
+        m_watch.onStage(Stage::Checking);
+        Watch patient = m_watch;
+        patient.timeLimit *= checkSlowdown;
+        CheckReport found =
+            finishCheck(m_report.setup, *known.prepared, boundsCheck(), *spare, patient);
+        if (found.status == Status::Stopped) {
+            m_report.status = Status::Stopped;
+            return false;
+        }
+        if (found.status != Status::Ok && found.status != Status::Fault) {
+            found.diagnostics = {check::notChecked(
+                "the program", "with the checks in, " + found.diagnostics.front().message,
+                onlyKernel(m_setup))};
+            found.status = Status::Ok;
+        }
+        adopt(known.report.emplace(std::move(found)));
+        if (ran && m_report.status != Status::Fault)
+            m_control.onResult(m_report);
+        return ran && m_report.status != Status::Fault;
+    }
+
+    void adopt(const CheckReport& found) {
+        // What the canaries or a crash hint at, the check says exactly.
+        if (found.status == Status::Fault) {
+            std::erase_if(m_report.diagnostics, [](const Diagnostic& hint) {
+                return hint.code == Code::OutOfBounds || hint.code == Code::Crash;
+            });
+            m_worker->retire();
+        }
+        m_report.provisional = false;
+        m_report.checked = found.checked;
+        m_report.status = std::min(m_report.status, found.status);
+        m_report.diagnostics.insert(m_report.diagnostics.begin(), found.diagnostics.begin(),
+                                    found.diagnostics.end());
     }
 
     void timedPasses() {
@@ -159,9 +233,12 @@ private:
 
 RunReport run(std::shared_ptr<const Setup> setup, const Device& device, WorkerPool& pool,
               const RunControl& control) {
-    RunReport report{.setup = std::move(setup), .device = device.name};
-    Run(report, pool, control).go(device);
-    return report;
+    return withCorrectedGuesses(std::move(setup), device,
+                                [&](const std::shared_ptr<const Setup>& tried) {
+                                    RunReport report{.setup = tried, .device = device.name};
+                                    Run(report, pool, control).go(device);
+                                    return report;
+                                });
 }
 
 Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,
@@ -176,6 +253,13 @@ Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& p
     Diagnostics found = built ? built->warnings : built.error().diagnostics;
     setup.locate(found);
     return found;
+}
+
+void compileCheckAhead(const Setup& setup, const Device& device, WorkerPool& pool,
+                       CheckMemory& memory) {
+    if (setup.hasProgram() && !hasErrors(setup.problems) && !device.isSimulator())
+        rehearse(setup, device, *pool.spareFor(device.address),
+                 memory.entryFor(setup.plan, device));
 }
 
 Diagnostic noDeviceAdvice() {

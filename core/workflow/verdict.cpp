@@ -85,11 +85,26 @@ void noteUnwritten(const Setup& setup, const Pass& pass, Diagnostics& findings) 
     }
 }
 
+std::string_view wordFor(Status status, const Diagnostics& diagnostics) {
+    constexpr std::array<std::string_view, 9> words{
+        "no device", "invalid set-up", "build failed", "fault", "crashed",
+        "timed out", "wrong result",   "stopped",      "ran"};
+    constexpr std::array<std::string_view, check::faultCodes.size()> faults{
+        "out of bounds", "race", "unwritten memory read", "divergent barrier", "division by zero"};
+    for (const Diagnostic& diagnostic : diagnostics) {
+        const auto* const code = std::ranges::find(check::faultCodes, diagnostic.code);
+        if (status == Status::Fault && diagnostic.severity == Severity::Error &&
+            code != check::faultCodes.end())
+            return faults.at(code - check::faultCodes.begin());
+    }
+    return words.at(static_cast<std::size_t>(status));
+}
+
 } // namespace
 
 Verdict judgePass(const Setup& setup, const Pass& pass) {
     const Plan& plan = setup.plan;
-    Verdict verdict;
+    Verdict verdict{pass.reports.empty() ? Status::Ok : Status::Fault, pass.reports};
     for (const Overrun& overrun : pass.overruns) {
         verdict.status = Status::Fault;
         verdict.findings.push_back({Severity::Error,
@@ -126,10 +141,39 @@ Verdict judgePass(const Setup& setup, const Pass& pass) {
 }
 
 std::string_view verdictWord(const RunReport& report) {
-    constexpr std::array<std::string_view, 9> words{
-        "no device",    "invalid set-up", "build failed", "out of bounds", "crashed", "timed out",
-        "wrong result", "stopped",        "ran"};
-    return report.verified() ? "correct" : words.at(static_cast<std::size_t>(report.status));
+    if (report.provisional && report.status == Status::Ok)
+        return "provisional";
+    return report.verified() ? "correct" : wordFor(report.status, report.diagnostics);
+}
+
+std::string_view verdictWord(const CheckReport& report) {
+    if (report.status != Status::Ok)
+        return wordFor(report.status, report.diagnostics);
+    return report.isClean() ? "no faults found" : report.checked ? "partly checked" : "not checked";
+}
+
+std::string headline(const CheckReport& report) {
+    std::string line(verdictWord(report));
+    const auto faults =
+        std::ranges::count(report.diagnostics, Severity::Error, &Diagnostic::severity);
+    if (report.status == Status::Fault && faults > 1)
+        line += fmt::format(" · {} findings", faults);
+    return line;
+}
+
+std::string describe(const check::Counts& counts) {
+    std::vector<std::string> parts;
+    const auto add = [&](std::uint64_t number, std::string text) {
+        if (number > 0)
+            parts.push_back(std::move(text));
+    };
+    add(counts.loads, counted(counts.loads, "load"));
+    add(counts.stores, counted(counts.stores, "store"));
+    add(counts.globalBytes, formatBytes(counts.globalBytes) + " of global memory");
+    add(counts.localBytes, formatBytes(counts.localBytes) + " of local memory");
+    add(counts.floatOperations, counted(counts.floatOperations, "floating-point operation"));
+    add(counts.integerOperations, counted(counts.integerOperations, "integer operation"));
+    return parts.empty() ? "never runs" : listed(parts, "and");
 }
 
 std::string headline(const RunReport& report) {
@@ -203,6 +247,15 @@ Location onlyKernel(const Setup& setup) {
         return {};
     const Kernel* kernel = findNamed(setup.analysis.kernels, launches.front()->kernel);
     return kernel != nullptr ? kernel->location : Location();
+}
+
+void placeAtKernel(const Setup& setup, std::span<Diagnostic> diagnostics) {
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.location.file.empty() && diagnostic.field.empty() &&
+            diagnostic.code != Code::Usage && diagnostic.code != Code::File)
+            diagnostic.location = onlyKernel(setup);
+    }
+    setup.locate(diagnostics);
 }
 
 } // namespace kiln

@@ -18,6 +18,15 @@ struct Verdict {
 /// "correct · 1.24 ms ± 2% · 41 GB/s"
 [[nodiscard]] std::string headline(const RunReport& report);
 
+/// "no faults found", "race", "partly checked"
+[[nodiscard]] std::string_view verdictWord(const CheckReport& report);
+
+/// "race · 2 findings"
+[[nodiscard]] std::string headline(const CheckReport& report);
+
+/// "2,048 loads, 512 stores, 10.0 KiB of global memory and 4,096 floating-point operations"
+[[nodiscard]] std::string describe(const check::Counts& counts);
+
 /// How a buffer fared against what is expected of it.
 struct BufferVerdict {
     bool right = false;
@@ -42,5 +51,7 @@ struct Cost {
 
 /// Where the kernel is defined, if the plan launches only one.
 [[nodiscard]] Location onlyKernel(const Setup& setup);
+/// Puts there the diagnostics that have no place of their own, such as a crash.
+void placeAtKernel(const Setup& setup, std::span<Diagnostic> diagnostics);
 
 } // namespace kiln

@@ -258,7 +258,7 @@ void Workbench::run() {
     control.watch.onPrinted = [=, this](const Printed& text) {
         post([=, this] { Q_EMIT printed(text); });
     };
-    control.onFirstPass = [=, this](const RunReport& report) {
+    control.onResult = [=, this](const RunReport& report) {
         post([=, this, copy = std::make_shared<RunReport>(report)] {
             adoptReport(copy, revision, false);
         });

@@ -56,7 +56,7 @@ std::shared_ptr<Worker> WorkerPool::startWorker(const DeviceAddress& address) {
 std::shared_ptr<Worker> WorkerPool::workerFor(const DeviceAddress& address) {
     std::shared_ptr<Worker>& worker = m_working[address];
     if (!worker || !worker->isSound()) {
-        const bool spareFits = m_spare && m_spareAddress == address && m_spare->isSound();
+        const bool spareFits = hasSpareFor(address);
         if (spareFits)
             m_warmed = m_spare;
         worker = spareFits ? std::move(m_spare) : startWorker(address);
@@ -69,11 +69,20 @@ void WorkerPool::keepWarm(const DeviceAddress& address) {
         worker->post(WarmUp{});
         m_warmed = worker;
     }
-    if (m_spare && m_spareAddress == address && m_spare->isSound())
-        return;
-    m_spareAddress = address;
-    m_spare = startWorker(address);
-    m_spare->post(WarmUp{});
+    if (!hasSpareFor(address))
+        spareFor(address)->post(WarmUp{});
+}
+
+bool WorkerPool::hasSpareFor(const DeviceAddress& address) const {
+    return m_spare && m_spareAddress == address && m_spare->isSound();
+}
+
+std::shared_ptr<Worker> WorkerPool::spareFor(const DeviceAddress& address) {
+    if (!hasSpareFor(address)) {
+        m_spareAddress = address;
+        m_spare = startWorker(address);
+    }
+    return m_spare;
 }
 
 void WorkerPool::waitForQuiet(const std::stop_token& stop) {

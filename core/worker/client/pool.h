@@ -23,11 +23,16 @@ public:
     /// Has the device's worker load its compiler, and a spare stand ready. It returns at once.
     void keepWarm(const DeviceAddress& address);
 
+    /// A second worker for the device. Checks run there, which leaves the first one's buffers
+    /// alone.
+    [[nodiscard]] std::shared_ptr<Worker> spareFor(const DeviceAddress& address);
+
     /// Waits until the spare is warm, so that it takes no core from what is timed next.
     void waitForQuiet(const std::stop_token& stop);
 
 private:
     std::shared_ptr<Worker> startWorker(const DeviceAddress& address);
+    [[nodiscard]] bool hasSpareFor(const DeviceAddress& address) const;
 
     std::filesystem::path m_program;
     /// Workers that discovery left with their driver loaded.

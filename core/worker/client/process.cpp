@@ -27,7 +27,8 @@ int millisecondsUntil(Process::Deadline deadline) {
 
 } // namespace
 
-Result<std::unique_ptr<Process>> Process::start(const std::filesystem::path& program) {
+Result<std::unique_ptr<Process>> Process::start(const std::filesystem::path& program,
+                                                std::vector<std::string> arguments) {
     std::array stream{-1, -1};
     std::array errors{-1, -1};
     pid_t id = 0;
@@ -44,9 +45,10 @@ Result<std::unique_ptr<Process>> Process::start(const std::filesystem::path& pro
         posix_spawnattr_t attributes;
         posix_spawnattr_init(&attributes);
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-        std::string name = program;
-        const std::array<char*, 2> arguments{name.data(), nullptr};
-        error = posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), environ);
+        arguments.insert(arguments.begin(), program);
+        std::vector<char*> words(arguments.size() + 1);
+        std::ranges::transform(arguments, words.begin(), [](auto& word) { return word.data(); });
+        error = posix_spawn(&id, words.front(), &actions, &attributes, words.data(), environ);
         posix_spawnattr_destroy(&attributes);
         posix_spawn_file_actions_destroy(&actions);
     }
@@ -74,6 +76,8 @@ void Process::sendPending() {
         ::send(m_stream, m_unsent.data(), m_unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent > 0)
         m_unsent.erase(0, static_cast<std::size_t>(sent));
+    if (m_inputEnded && m_unsent.empty())
+        shutdown(m_stream, SHUT_WR);
 }
 
 bool Process::readErrors() {

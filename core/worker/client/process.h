@@ -22,13 +22,18 @@ public:
     };
 
     [[nodiscard]] static Result<std::unique_ptr<Process>>
-    start(const std::filesystem::path& program);
+    start(const std::filesystem::path& program, std::vector<std::string> arguments = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();
 
     /// Queues `bytes` and sends what it can at once; `receive` sends the rest.
     void send(std::string_view bytes);
+    /// Ends the process's input once all that is queued has been sent.
+    void endInput() {
+        m_inputEnded = true;
+        sendPending();
+    }
     /// Waits until `bytes` holds something from the process.
     Reception receive(std::string& bytes, Deadline deadline);
 
@@ -51,6 +56,7 @@ private:
     int m_errors;
     Exit m_exit;
     std::string m_unsent;
+    bool m_inputEnded = false;
     std::string m_errorOutput;
 };
 

@@ -58,10 +58,10 @@ constexpr std::size_t printfLimit = std::size_t{1} << 20;
 
 using Request = std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan,
                              TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
-                             MismatchQuery, SaveQuery, SeekQuery, BinaryQuery>;
+                             MismatchQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
 using Message = std::variant<Stage, Printed, Failure, Done, DriverList, std::vector<Device>, Built,
                              Pass, Samples, Page, std::vector<Range>, Histogram,
-                             std::vector<double>, std::optional<std::uint64_t>, std::string>;
+                             std::vector<double>, std::optional<std::uint64_t>, Bytes, std::string>;
 
 /// A frame is the length of its body, as eight little-endian bytes, and then the body.
 [[nodiscard]] std::string encodeFrame(const Request& request);

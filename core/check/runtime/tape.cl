@@ -1,0 +1,79 @@
+// Recording. Each work-item of the chosen group has a stretch of the tape to itself. An entry is a
+// word with the site, a flag and the number of words that follow.
+
+#if KILN_RECORDING
+
+KILN_INLINE void kiln_choose(KILN_SELF, __global uint* tape, uint launch, ulong item) {
+    const uint recorded = k->log->recordedLaunch;
+    if (launch == 0 ? recorded != 0 && recorded != k->launch : launch != k->launch)
+        return;
+    for (uint axis = 0; axis < 3; ++axis) {
+        if (item % get_global_size(axis) / get_local_size(axis) != get_group_id(axis))
+            return;
+        item /= get_global_size(axis);
+    }
+    if (item != 0)
+        return;
+    k->log->recordedLaunch = k->launch;
+    k->log->recordedShape = k->groupShape;
+    k->room = KILN_TAPE_WORDS / k->groupSize - 1;
+    k->length = tape + k->localId;
+    k->tape = tape + k->groupSize + k->localId * k->room;
+}
+
+KILN_APART bool kiln_open(KILN_SELF, uint site, bool flag, uint words) {
+    if (k->at + 1 + words > k->room) {
+        *k->length |= KILN_CUT_SHORT;
+        k->tape = 0;
+        return false;
+    }
+    k->tape[k->at] = site | (uint)flag << KILN_FLAG_SHIFT | words << KILN_WORDS_SHIFT;
+    k->at += 1 + words;
+    *k->length = k->at;
+    return true;
+}
+
+KILN_INLINE bool kiln_mark(KILN_SELF, uint site, bool flag) {
+    if (k->tape != 0 && !KILN_GHOST)
+        kiln_open(k, site, flag, 0);
+    return flag;
+}
+
+// Where the last access went, and what is there now.
+#define KILN_SEEN(space)                                                                          \
+    KILN_APART void kiln_seen_##space(KILN_SELF, uint site, bool done,                            \
+                                      const volatile __##space void* from, uint bytes) {          \
+        bytes = done && bytes <= KILN_LARGEST_VALUE ? bytes : 0;                                  \
+        const uint words = 3 + (bytes + 3) / 4;                                                   \
+        if (k->tape == 0 || KILN_GHOST || !kiln_open(k, site, !done, words))                      \
+            return;                                                                               \
+        __global uint* entry = k->tape + k->at - words;                                           \
+        entry[0] = k->lastRegion;                                                                 \
+        entry[1] = k->lastOffset;                                                                 \
+        entry[2] = k->lastOffset >> 32;                                                           \
+        for (uint at = 0; at < bytes; ++at)                                                       \
+            ((__global uchar*)(entry + 3))[at] = ((const volatile __##space uchar*)from)[at];     \
+    }
+KILN_SEEN(private)
+KILN_SEEN(global)
+KILN_SEEN(constant)
+KILN_SEEN(local)
+#if KILN_GENERIC
+KILN_SEEN(generic)
+#endif
+
+// A variable's new value.
+KILN_INLINE void kiln_keep(KILN_SELF, uint site, const volatile __private void* from, uint bytes) {
+    k->lastRegion = k->lastOffset = 0;
+    if (k->tape != 0)
+        kiln_seen_private(k, site, true, from, bytes);
+}
+
+KILN_INLINE void kiln_keep_pointer(KILN_SELF, uint site, int region, ulong address) {
+    const ulong place[2] = {region, address - k->regions[region].base};
+    kiln_keep(k, site, place, sizeof place);
+}
+
+#else
+#define kiln_mark(k, site, flag) ((void)0)
+#endif
