@@ -6,7 +6,8 @@ include(GoogleTest)
 # Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the PATH.
 set(KILN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has NumPy and PyOpenCL")
 
-add_library(kiln_test_support STATIC support/ondevice.cpp support/scratch.cpp)
+add_library(kiln_test_support STATIC support/ondevice.cpp support/randomkernel.cpp
+            support/scratch.cpp)
 target_include_directories(kiln_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_test_support PUBLIC kiln_workflow GTest::gmock rapidcheck)
 target_compile_definitions(kiln_test_support PUBLIC
@@ -33,6 +34,10 @@ kiln_tests(kiln-core-tests
     core/planner_test.cpp core/projectfile_test.cpp core/run_test.cpp)
 target_link_libraries(kiln-core-tests PRIVATE
     kiln_test_support kiln_opencl GTest::gtest_main nlohmann_json::nlohmann_json)
+
+kiln_tests(kiln-check-tests
+    check/checking_test.cpp check/debugger_test.cpp check/equivalence_test.cpp check/suite_test.cpp)
+target_link_libraries(kiln-check-tests PRIVATE kiln_test_support GTest::gtest_main)
 
 kiln_tests(kiln-ui-tests ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)

@@ -1,5 +1,7 @@
 #include "check/findings.h"
 
+#include "check/flow.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -48,7 +50,8 @@ std::vector<std::int64_t> unpack(std::uint64_t bits, std::size_t count) {
 /// One fault, put in words.
 class Account {
 public:
-    Account(const CheckedPlan& checked, const Log::Fault& fault, std::span<const Launched> launches)
+    Account(const CheckedPlan& checked, const Log& log, const Log::Fault& fault,
+            std::span<const Launched> launches)
         : m_checked(checked),
           m_program(*checked.program),
           m_fault(fault),
@@ -57,6 +60,7 @@ public:
           m_launch(launches[fault.report.launch - 1].withGroupShape(fault.report.groupShape)),
           m_item(m_launch.itemNumbered(fault.report.item)),
           m_offset(static_cast<std::int64_t>(fault.report.first)),
+          m_reach(log.reach[fault.report.region]),
           m_who(
               fmt::format("{}work-item {}",
                           launches.size() > 1 ? fmt::format("in launch {}, ", m_launch.number) : "",
@@ -73,7 +77,7 @@ public:
                 finding(fmt::format("{} divides by zero: `{}` is 0; {}. Test the divisor first.",
                                     m_who, m_program.quote(*m_site.node), howMany()))};
         case Code::DivergentBarrier:
-            return {divergence()};
+            return divergence();
         case Code::Unchecked:
             return {
                 notChecked("the rest of some groups' work",
@@ -84,13 +88,13 @@ public:
         }
     }
 
+private:
     [[nodiscard]] const Site& otherSite() const {
         const std::uint64_t sites = std::uint64_t{1}
                                     << (m_program.itemShift() - m_program.siteShift());
         return m_program.sites.at((m_fault.report.second >> m_program.siteShift()) % sites - 1);
     }
 
-private:
     [[nodiscard]] Diagnostic finding(std::string message) const {
         const bool isAccess =
             m_site.kind == Site::Kind::Access && (m_site.operation & ByGroup) == 0;
@@ -176,14 +180,15 @@ private:
         const bool local =
             m_site.kind != Site::Kind::Index && m_region.type().space == AddressSpace::Local;
         if (argument && !local && index == ravel(m_item.id, m_launch.shape.global))
-            return fmt::format("The launch has more work-items than that: guard the access, as "
-                               "with `if (i < {})`.",
-                               elements);
+            return index == elements
+                       ? "The launch has more work-items than that: guard the access with `if (i < "
+                         "n)`."
+                       : "Guard the access, so that the last work-items stay inside the buffer.";
         if (local && elements < volumeOf(m_launch.shape.local))
             return fmt::format(
                 "A group has {} work-items: give each an element, or make groups smaller.",
                 volumeOf(m_launch.shape.local));
-        if (index == elements)
+        if (index == elements && (m_site.kind == Site::Kind::Index || m_reach <= size + element))
             return "That is one past the end: look for `<=` in place of `<`, or for a neighbour of "
                    "the last element.";
         return argument ? "Check how the index is worked out, or make the buffer larger."
@@ -249,14 +254,40 @@ private:
         return found;
     }
 
-    [[nodiscard]] Diagnostic divergence() const {
-        return finding(fmt::format(
+    [[nodiscard]] Diagnostics divergence() const {
+        const Site& vote = m_program.sites.at(m_fault.report.second);
+        const std::string absent = formatId(m_launch.itemNumbered(m_fault.report.first).id);
+        Diagnostics found{finding(fmt::format(
             "{} reaches this {} but work-item {} of its group does not; they part at {}. All "
             "work-items of a group must reach it: move it out of the condition, and guard the work "
             "instead.",
-            m_who, m_site.node->word.ends_with("barrier") ? "barrier" : "call",
-            formatId(m_launch.itemNumbered(m_fault.report.first).id),
-            lineOf(m_program.sites.at(m_fault.report.second), m_site)));
+            m_who, m_site.node->word.ends_with("barrier") ? "barrier" : "call", absent,
+            lineOf(vote, m_site)))};
+        if (const syntax::Node* other = barrierInElse(vote))
+            found.push_back(
+                {Severity::Note,
+                 Code::DivergentBarrier,
+                 fmt::format(
+                     "work-item {} goes this way, and this is not the same barrier as at {}.",
+                     absent, lineOf(m_site, vote)),
+                 {},
+                 m_program.locate(*other)});
+        return found;
+    }
+
+    /// The first barrier in the other arm, if both arms of the `if` that was voted on have one.
+    [[nodiscard]] const syntax::Node* barrierInElse(const Site& vote) const {
+        const syntax::Node* found = nullptr;
+        const auto isBarrier = [&](const syntax::Node& node) {
+            found = node.kind == syntax::Kind::Call && isCollective(node.word) ? &node : nullptr;
+            return found != nullptr;
+        };
+        std::ignore = vote.function->body.contains([&](const syntax::Node& node) {
+            return node.kind == syntax::Kind::If && node.condition() == vote.node &&
+                   node.children.size() == 3 && m_site.node->end <= node.children.back().begin &&
+                   node.children.back().contains(isBarrier);
+        });
+        return found;
     }
 
     const CheckedPlan& m_checked;
@@ -267,6 +298,7 @@ private:
     Launched m_launch;
     WorkItem m_item;
     std::int64_t m_offset;
+    std::uint64_t m_reach;
     std::string m_who;
 };
 
@@ -312,28 +344,26 @@ Diagnostics describeFaults(const CheckedPlan& checked, const Log& log,
     std::erase_if(faults, [&](const Log::Fault& fault) {
         return codeOf(fault) != Code::Unchecked && std::ranges::count(wanted, codeOf(fault)) == 0;
     });
-    std::set<std::uint32_t> disturbed;
-    for (const Log::Fault& fault : faults) {
-        if (fault.kind != FaultKind::Unwritten)
-            disturbed.insert(fault.report.region);
-    }
+    // A store that comes too late, or is left out, is the cause of what is then found unwritten.
+    if (std::ranges::any_of(faults, [](const Log::Fault& fault) {
+            return fault.kind != FaultKind::Unwritten && codeOf(fault) != Code::Unchecked;
+        }))
+        std::erase_if(faults,
+                      [](const Log::Fault& fault) { return fault.kind == FaultKind::Unwritten; });
     Diagnostics found;
-    std::set<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>> races;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> races;
     for (const Log::Fault& fault : faults) {
-        // A store that comes too late, or goes astray, is the cause of what is then found
-        // unwritten.
-        if (found.size() >= mostFindings ||
-            (fault.kind == FaultKind::Unwritten && disturbed.contains(fault.report.region)))
-            continue;
-        const Account account(checked, fault, launches);
-        if (fault.kind == FaultKind::Race) {
-            const auto [one, other] =
-                std::minmax({checked.program->lineAt(fault.site->node->begin).line,
-                             checked.program->lineAt(account.otherSite().node->begin).line});
-            if (!races.emplace(fault.report.region, one, other).second)
-                continue;
-        }
-        append(found, account.tell());
+        const Diagnostics told = Account(checked, log, fault, launches).tell();
+        const auto [one, other] =
+            std::minmax(told.front().location.line, told.back().location.line);
+        const bool repeats = fault.kind == FaultKind::Race
+                                 ? !races.emplace(one, other).second
+                                 : std::ranges::any_of(found, [&](const Diagnostic& known) {
+                                       return known.message == told.front().message &&
+                                              known.location.line == told.front().location.line;
+                                   });
+        if (!repeats && found.size() < mostFindings)
+            append(found, told);
     }
     if (log.outOfEpochs)
         found.push_back(notChecked("a race late in a group's work",

@@ -28,7 +28,7 @@ struct Log {
 
 /// The codes that a check can report.
 inline constexpr std::array faultCodes{Code::OutOfBounds, Code::Race, Code::Uninitialized,
-                                Code::DivergentBarrier, Code::DivisionByZero};
+                                       Code::DivergentBarrier, Code::DivisionByZero};
 
 /// The faults with the `wanted` codes, in words and at their lines, and what was not checked.
 [[nodiscard]] Diagnostics describeFaults(const CheckedPlan& checked, const Log& log,

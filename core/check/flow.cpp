@@ -130,12 +130,14 @@ Exits Flow::spread(const Node& node, bool parted, const syntax::Function& functi
     bool inside =
         parted || m_varying.contains(&node) || (condition != nullptr && varies(*condition));
     Exits leaks = parted ? exitItself(node) : Exits();
-    for (const Node& child : node.children) {
-        leaks |= spread(child, inside, function);
-        // Among barriers, a vote on the return brings the group together again.
-        inside = inside || (leaks.any() && !waits(node));
+    for (auto child = node.children.begin(); child != node.children.end(); ++child) {
+        leaks |= spread(*child, inside, function);
+        // Before a barrier, a vote on the jump brings the group together again.
+        inside = inside ||
+                 (leaks.any() && std::none_of(child + 1, node.children.end(),
+                                              [this](const Node& later) { return waits(later); }));
     }
-    if (leaks.any() && (node.isLoop() || node.kind == Kind::Switch))
+    if ((leaks.breaks || leaks.returns) && node.isLoop() && !waits(node))
         m_varying.insert(&node);
     return passing(node, leaks);
 }

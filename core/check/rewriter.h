@@ -63,7 +63,6 @@ private:
     /// Jumps out of some statements, put off until the group has voted on them.
     struct Deferral {
         std::string label;
-        std::string variable;
         std::size_t outerTargets = 0;
     };
 
@@ -107,8 +106,8 @@ private:
 
     // rewritevotes.cpp
     [[nodiscard]] std::string sequence(std::span<const Node> statements, Rest rest);
-    [[nodiscard]] std::string deferring(std::span<const Node> statements, Rest rest);
-    [[nodiscard]] Rest before(std::span<const Node> statements, Rest rest) const;
+    [[nodiscard]] std::string deferring(std::span<const Node> statements, Rest rest,
+                                        bool endsBlock);
     [[nodiscard]] bool needsVote(const Node& owner) const;
     [[nodiscard]] std::string voted(const Node& owner, const std::string& condition);
     [[nodiscard]] std::string vote(const Node& node, const Node* scope);
@@ -188,6 +187,8 @@ private:
         bool mayVote = false;
         /// Inside statements that a group need not go through together.
         bool apart = false;
+        /// Whether some work-items may be skipping to the end of a loop's body or of the function.
+        bool skipping = false;
         std::set<std::string> flags;
         std::map<const syntax::Variable*, std::uint64_t> localPlaces;
         std::uint64_t localBytes = 0;

@@ -128,18 +128,21 @@ std::string Rewriter::loop(const Node& node, Rest rest) {
     std::string test = step(condition.kind == Kind::Absent ? node : condition, 2 * node.end + 1);
     test += fmt::format(", {}({})", guard, counted([&] { return decision(node); }, ','));
 
-    std::string advance;
+    std::string advance = "(void)0";
     if (isFor && node.children[2].kind != Kind::Absent) {
         advance = step(node.children[2], 2 * node.end) + ", ";
         advance += counted([&] { return value(node.children[2]).text; }, ',');
     }
+    const bool skippedBefore = m_current.skipping;
     m_current.targets.push_back(&node);
     const std::string body =
         arm(node.kind == Kind::Do ? node.children.front() : node.children.back(),
             {true, rest.quietToEnd && !together});
     m_current.targets.pop_back();
+    if (together && std::exchange(m_current.skipping, skippedBefore))
+        advance.insert(0, "kiln_jump = 0, ");
     return node.kind == Kind::Do
-               ? fmt::format("do {}while ({});\n", body, test)
+               ? fmt::format("do {}while ({}, {});\n", body, advance, test)
                : fmt::format("{{\n{}for (; {}; {}) {}}}\n", start, test, advance, body);
 }
 
@@ -158,8 +161,8 @@ std::string Rewriter::jump(const Node& node) {
     if (const auto& deferral = m_current.deferral) {
         const auto outer = std::span(m_current.targets).first(deferral->outerTargets);
         if (node.kind == Kind::Return || std::ranges::count(outer, targetOf(node.kind)) > 0)
-            return fmt::format("{}{} = {};\ngoto {};\n", text, deferral->variable,
-                               static_cast<int>(node.kind), deferral->label);
+            return fmt::format("{}kiln_jump = {};\ngoto {};\n", text, static_cast<int>(node.kind),
+                               deferral->label);
     }
     return text + jumpItself(node.kind);
 }

@@ -12,70 +12,64 @@ using syntax::Kind;
 
 std::string Rewriter::sequence(std::span<const Node> statements, Rest rest) {
     std::string text;
-    while (!statements.empty()) {
-        const Node& first = statements.front();
-        std::size_t taken = 1;
-        if (!m_current.mayVote || m_current.apart) {
-            text += statement(first, rest);
-        } else if (m_flow.waits(first)) {
-            text += statement(first, before(statements.subspan(1), rest));
-        } else {
-            // A `continue` that skips no barrier needs no vote, and must not skip one either.
-            if (rest.quietToLoopEnd && exitsOf(first).continues && m_flow.branches(first) &&
-                std::ranges::none_of(statements,
-                                     [this](const Node& each) { return m_flow.waits(each); }))
-                taken = statements.size();
-            m_current.apart = true;
-            text += deferring(statements.first(taken), before(statements.subspan(taken), rest));
-            m_current.apart = false;
-        }
-        statements = statements.subspan(taken);
+    if (!m_current.mayVote || m_current.apart) {
+        for (const Node& node : statements)
+            text += statement(node, rest);
+        return text;
     }
+    const auto waits = [this](const Node& node) { return m_flow.waits(node); };
+    const auto tail = std::ranges::find_if(statements | std::views::reverse, waits).base();
+    for (auto node = statements.begin(); node != tail; ++node) {
+        const Rest after = node + 1 == tail ? rest : Rest{false, false};
+        text += waits(*node) ? statement(*node, after) : deferring({node, 1}, after, false);
+    }
+    if (tail != statements.end())
+        text += deferring({tail, statements.end()}, rest, tail != statements.begin());
     return text;
 }
 
-Rewriter::Rest Rewriter::before(std::span<const Node> statements, Rest rest) const {
-    for (const Node& node : statements) {
-        if (m_flow.waits(node))
-            return {false, false};
-        const Exits exits = exitsOf(node);
-        rest.quietToLoopEnd = rest.quietToLoopEnd && !exits.breaks && !exits.returns;
-    }
-    return rest;
-}
-
-// Work-items may differ on a condition and still all leave, or all stay. So the vote is on the
-// jump.
-std::string Rewriter::deferring(std::span<const Node> statements, Rest rest) {
+// Work-items may differ on a condition and still all leave, or all stay. So a jump only notes its
+// kind and skips these statements, and the vote is on that. One that misses no barrier needs no
+// vote; the work-item then skips all that is left of the loop's body or of the function.
+std::string Rewriter::deferring(std::span<const Node> statements, Rest rest, bool endsBlock) {
     Exits exits;
-    bool branches = false;
+    bool branches = m_current.skipping;
     for (const Node& node : statements) {
         exits |= exitsOf(node);
         branches = branches || m_flow.branches(node);
     }
-    if (rest.quietToEnd || !branches ||
-        !(exits.returns || exits.breaks || (exits.continues && !rest.quietToLoopEnd)))
-        return sequence(statements, rest);
-
-    const Deferral deferral{freshName(), freshFlag(), m_current.targets.size()};
-    m_current.deferral = deferral;
-    std::string text = sequence(statements, rest);
+    const std::string label = freshName();
+    std::string text = m_current.skipping ? fmt::format("if (kiln_jump != 0) goto {};\n{};\n",
+                                                        label, beginCounter())
+                                          : "";
+    m_current.deferral = {label, m_current.targets.size()};
+    m_current.apart = true;
+    text += sequence(statements, rest);
+    m_current.apart = false;
     m_current.deferral.reset();
-    const std::string taken = freshName();
-    text += fmt::format("{0}: {{\nconst int {1} = {2};\n{2} = 0;\n", deferral.label, taken,
-                        deferral.variable);
-    for (const auto& [kind, present] :
-         {std::pair(Kind::Return, exits.returns), std::pair(Kind::Break, exits.breaks),
-          std::pair(Kind::Continue, exits.continues)}) {
+    // PoCL takes the branches after a conditional barrier for uniform, unless they meet at another.
+    text += fmt::format("{}:;\n{}", label,
+                        endsBlock || (exits.any() && !branches) ? "kiln_converge();\n" : "");
+    if (!exits.any() && !m_current.skipping)
+        return text;
+
+    m_current.flags.insert("kiln_jump");
+    for (const auto& [kind, present, harmless] :
+         {std::tuple(Kind::Return, exits.returns, rest.quietToEnd),
+          std::tuple(Kind::Break, exits.breaks, false),
+          std::tuple(Kind::Continue, exits.continues, rest.quietToLoopEnd)}) {
         if (!present)
             continue;
-        std::string wish = fmt::format("{} == {}", taken, static_cast<int>(kind));
-        if (kind != Kind::Continue || !rest.quietToLoopEnd)
-            wish = fmt::format("kiln_vote({}, {}, false)", vote(statements.front(), targetOf(kind)),
-                               wish);
-        text += fmt::format("if ({}) {}", wish, jumpItself(kind));
+        const std::string wish = fmt::format("kiln_takes(&kiln_jump, {})", static_cast<int>(kind));
+        if (harmless)
+            m_current.skipping = true;
+        else if (branches)
+            text += fmt::format("if (kiln_vote({}, {}, false)) {}",
+                                vote(statements.front(), targetOf(kind)), wish, jumpItself(kind));
+        else
+            text += fmt::format("if ({}) {}", wish, jumpItself(kind));
     }
-    return fmt::format("{}}}\n{};\n", text, beginCounter());
+    return fmt::format("{}{};\n", text, beginCounter());
 }
 
 const syntax::Node* Rewriter::targetOf(Kind jump) const {
@@ -98,9 +92,7 @@ bool Rewriter::needsVote(const Node& owner) const {
 std::string Rewriter::voted(const Node& owner, const std::string& condition) {
     if (!needsVote(owner))
         return condition;
-    // A jump out of a branch would miss the place where the group is found together again.
-    const bool rejoins = owner.type == nullptr && (owner.isLoop() || !exitsOf(owner).any());
-    const std::string ballot = vote(*owner.condition(), rejoins ? &owner : nullptr);
+    const std::string ballot = vote(*owner.condition(), owner.type == nullptr ? &owner : nullptr);
     if (owner.kind == Kind::Switch)
         return fmt::format("({})kiln_agree({}, ({}))", typeOf(*owner.condition()), ballot,
                            condition);

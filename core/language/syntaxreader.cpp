@@ -241,7 +241,7 @@ private:
     Node statement(const Cursor& cursor) {
         if (cursor.isExpression()) {
             Node node = spanning(cursor, Kind::Evaluation);
-            node.children.push_back(expression(cursor));
+            node.end = node.children.emplace_back(expression(cursor)).end;
             return node;
         }
         std::vector<Cursor> parts = cursor.children();
@@ -306,10 +306,25 @@ private:
         if (node.kind == Kind::StatementValue)
             node.children.push_back(statement(cursor.children().back()));
         --m_depth;
+        close(node);
         describe(cursor, parts, node);
         if (node.is(Type::Kind::Array) && !isArrayItself(node))
             node.type = decayed(node.type);
         return node;
+    }
+
+    /// Clang ends `(float4)(x)` before its last parenthesis, and with it whatever ends in that.
+    void close(Node& node) const {
+        if (node.children.empty())
+            return;
+        const Node& last = node.children.back();
+        node.end = std::max(node.end, last.end);
+        if (node.kind != Kind::Cast || last.end != node.end)
+            return;
+        const auto front = m_tree.textOf(node).substr(0, last.begin - node.begin);
+        for (auto open = std::ranges::count(front, '(') - std::ranges::count(front, ')'); open > 0;
+             --open)
+            node.end = m_tree.text.find(')', node.end) + 1;
     }
 
     void describe(const Cursor& cursor, std::span<const Cursor> parts, Node& node) {

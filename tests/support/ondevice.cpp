@@ -23,6 +23,12 @@ const Device& OnDevice::device() {
         chooseDevice(m_inventory.devices, wanted != nullptr ? wanted : "").value());
 }
 
+const Device* OnDevice::simulator() {
+    std::ignore = device();
+    const auto found = std::ranges::find_if(m_inventory.devices, &Device::isSimulator);
+    return found != m_inventory.devices.end() ? &*found : nullptr;
+}
+
 kiln::Setup OnDevice::load(std::string_view source, std::string_view project,
                            const Overrides& overrides) {
     std::filesystem::remove(m_files / "k.kiln.toml");
@@ -43,6 +49,16 @@ RunReport OnDevice::run(std::string_view source, std::string_view project,
 
 RunReport OnDevice::run(kiln::Setup setup, const RunControl& control) {
     return kiln::run(std::make_shared<kiln::Setup>(std::move(setup)), device(), m_pool, control);
+}
+
+CheckReport OnDevice::check(std::string_view source, std::string_view project,
+                            const CheckRequest& request) {
+    return check(load(source, project), request);
+}
+
+CheckReport OnDevice::check(kiln::Setup setup, const CheckRequest& request) {
+    return checkSetup(std::make_shared<kiln::Setup>(std::move(setup)), device(), m_pool, request,
+                      {});
 }
 
 Page OnDevice::pageOf(const RunReport& report, const std::string& buffer) {

@@ -17,6 +17,8 @@ namespace kiln::test {
 class OnDevice : public testing::Test {
 protected:
     [[nodiscard]] const Device& device();
+    /// Null where Oclgrind is not installed.
+    [[nodiscard]] const Device* simulator();
     [[nodiscard]] WorkerPool& pool() { return m_pool; }
     [[nodiscard]] Scratch& files() { return m_files; }
 
@@ -28,6 +30,10 @@ protected:
     RunReport run(std::string_view source, std::string_view project = {},
                   const RunControl& control = {});
     RunReport run(kiln::Setup setup, const RunControl& control = {});
+
+    CheckReport check(std::string_view source, std::string_view project = {},
+                      const CheckRequest& request = {});
+    CheckReport check(kiln::Setup setup, const CheckRequest& request = {});
 
     [[nodiscard]] static Page pageOf(const RunReport& report, const std::string& buffer);
 
@@ -54,6 +60,13 @@ MATCHER_P(Ended, status, std::string(nameOf(status))) {
 MATCHER(IsCorrect, "") {
     *result_listener << "it is " << nameOf(arg.status) << ":\n" << messagesOf(arg.diagnostics);
     return arg.verified();
+}
+
+MATCHER(IsClean, "") {
+    *result_listener << "it is " << nameOf(arg.status) << ":\n" << messagesOf(arg.diagnostics);
+    return arg.isClean() && std::ranges::all_of(arg.diagnostics, [](const Diagnostic& each) {
+               return each.severity == Severity::Note;
+           });
 }
 
 MATCHER_P(Says, text, std::string("say ") + text) {

@@ -108,6 +108,17 @@ KILN_INLINE void kiln_rejoin(KILN_SELF, uint scope) {
 #define KILN_LOST 0
 #endif
 
+KILN_INLINE void kiln_converge(void) {
+    if (KILN_SERIAL)
+        barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+KILN_INLINE bool kiln_takes(__private int* jump, int kind) {
+    const bool taken = *jump == kind;
+    *jump = taken ? 0 : *jump;
+    return taken;
+}
+
 // Comes before everything that a whole group must reach.
 KILN_INLINE void kiln_meet(KILN_SELF, uint site, uint fences) {
     kiln_mark(k, site, false);
