@@ -70,7 +70,7 @@ kiln_layer(check
             # Instrumenting
             flow.cpp instrumented.cpp preprocess.cpp rewritebuiltins.cpp rewritecounts.cpp
             rewriteexpressions.cpp rewritememory.cpp rewriter.cpp rewritestatements.cpp
-            rewritevotes.cpp
+            rewritebarriers.cpp
             # Debugging
             condition.cpp debugger.cpp history.cpp recording.cpp values.cpp
     USES project worker/client)

@@ -15,6 +15,24 @@ namespace {
 constexpr std::size_t stepsRemarkedOn = 4000;
 constexpr std::size_t mostRemarksOnALine = 8;
 
+/// The sites of a line's first statement, or of the test if it is the head of a loop. A function
+/// with barriers has its sites once for each call.
+std::vector<std::uint32_t> stopsOn(const Location& line, const Instrumented& program) {
+    std::vector<std::uint32_t> stops;
+    for (std::uint32_t index = 0; index < program.sites.size(); ++index) {
+        const Site& site = program.sites[index];
+        if (!site.isStep() || program.lineAt(site.offset()) != line)
+            continue;
+        const std::uint32_t chosen =
+            stops.empty() ? site.order : program.sites[stops.front()].order;
+        if (site.order % 2 > chosen % 2)
+            stops = {index};
+        else if (site.order == chosen)
+            stops.push_back(index);
+    }
+    return stops;
+}
+
 bool concerns(const Witness& witness, const Recording::Entry& entry) {
     const Site& site = *entry.site;
     if (site.node->begin != witness.expression || site.kind == Site::Kind::Branch ||
@@ -89,21 +107,9 @@ Result<std::optional<std::uint32_t>> Debugger::whoStops(const Breakpoint& breakp
 
 Result<void> Debugger::runTo(std::span<const Breakpoint> breakpoints, Direction direction) {
     const Instrumented& program = m_recording->program();
-    // Of several statements on a line, as in the head of a loop, a breakpoint is at the one that
-    // runs last, so that it stops once in each round.
     std::map<std::uint32_t, const Breakpoint*> atSite;
     for (const Breakpoint& breakpoint : breakpoints) {
-        std::map<const syntax::Function*, std::uint32_t> firsts;
-        for (std::uint32_t index = 0; index < program.sites.size(); ++index) {
-            const Site& site = program.sites[index];
-            if ((site.kind != Site::Kind::Step && site.kind != Site::Kind::Leave) ||
-                program.lineAt(site.offset()) != breakpoint.line)
-                continue;
-            const bool isLoopTest = site.order % 2 == 1;
-            if (const auto [first, isNew] = firsts.emplace(site.function, index); isLoopTest)
-                first->second = index;
-        }
-        for (const auto& [function, site] : firsts)
+        for (const std::uint32_t site : stopsOn(breakpoint.line, program))
             atSite[site] = &breakpoint;
     }
     const auto moments = m_recording->moments();

@@ -1,7 +1,5 @@
 #include "check/findings.h"
 
-#include "check/flow.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,8 +19,6 @@ Code codeOf(const Log::Fault& fault) {
         return Code::DivisionByZero;
     case Site::Kind::Barrier:
         return Code::DivergentBarrier;
-    case Site::Kind::Vote:
-        return Code::Unchecked;
     default:
         return Code::OutOfBounds;
     }
@@ -77,12 +73,7 @@ public:
                 finding(fmt::format("{} divides by zero: `{}` is 0; {}. Test the divisor first.",
                                     m_who, m_program.quote(*m_site.node), howMany()))};
         case Code::DivergentBarrier:
-            return divergence();
-        case Code::Unchecked:
-            return {
-                notChecked("the rest of some groups' work",
-                           "their work-items part here, around a barrier that then does not run",
-                           m_program.locate(*m_site.node))};
+            return {divergence()};
         default:
             return {finding(outOfBounds())};
         }
@@ -254,40 +245,17 @@ private:
         return found;
     }
 
-    [[nodiscard]] Diagnostics divergence() const {
-        const Site& vote = m_program.sites.at(m_fault.report.second);
-        const std::string absent = formatId(m_launch.itemNumbered(m_fault.report.first).id);
-        Diagnostics found{finding(fmt::format(
-            "{} reaches this {} but work-item {} of its group does not; they part at {}. All "
-            "work-items of a group must reach it: move it out of the condition, and guard the work "
-            "instead.",
-            m_who, m_site.node->word.ends_with("barrier") ? "barrier" : "call", absent,
-            lineOf(vote, m_site)))};
-        if (const syntax::Node* other = barrierInElse(vote))
-            found.push_back(
-                {Severity::Note,
-                 Code::DivergentBarrier,
-                 fmt::format(
-                     "work-item {} goes this way, and this is not the same barrier as at {}.",
-                     absent, lineOf(m_site, vote)),
-                 {},
-                 m_program.locate(*other)});
-        return found;
-    }
-
-    /// The first barrier in the other arm, if both arms of the `if` that was voted on have one.
-    [[nodiscard]] const syntax::Node* barrierInElse(const Site& vote) const {
-        const syntax::Node* found = nullptr;
-        const auto isBarrier = [&](const syntax::Node& node) {
-            found = node.kind == syntax::Kind::Call && isCollective(node.word) ? &node : nullptr;
-            return found != nullptr;
-        };
-        std::ignore = vote.function->body.contains([&](const syntax::Node& node) {
-            return node.kind == syntax::Kind::If && node.condition() == vote.node &&
-                   node.children.size() == 3 && m_site.node->end <= node.children.back().begin &&
-                   node.children.back().contains(isBarrier);
-        });
-        return found;
+    [[nodiscard]] Diagnostic divergence() const {
+        const std::uint64_t place = m_fault.report.second;
+        const Site* other = place == 0 ? nullptr : &m_program.sites.at(place - 1);
+        return finding(fmt::format(
+            "{} waits at this {}, but work-item {} of its group {}. All work-items of a group must "
+            "reach it: move it out of the condition or loop, and guard the work instead.",
+            m_who, m_site.node->word.ends_with("barrier") ? "barrier" : "call",
+            formatId(m_launch.itemNumbered(m_fault.report.first).id),
+            other == nullptr             ? "ends without it"
+            : other->node == m_site.node ? "comes to it through another call"
+                                         : "waits at " + lineOf(*other, m_site)));
     }
 
     const CheckedPlan& m_checked;
@@ -342,12 +310,11 @@ Diagnostics describeFaults(const CheckedPlan& checked, const Log& log,
                            std::span<const Launched> launches, std::span<const Code> wanted) {
     std::vector<Log::Fault> faults = log.faults;
     std::erase_if(faults, [&](const Log::Fault& fault) {
-        return codeOf(fault) != Code::Unchecked && std::ranges::count(wanted, codeOf(fault)) == 0;
+        return std::ranges::count(wanted, codeOf(fault)) == 0;
     });
     // A store that comes too late, or is left out, is the cause of what is then found unwritten.
-    if (std::ranges::any_of(faults, [](const Log::Fault& fault) {
-            return fault.kind != FaultKind::Unwritten && codeOf(fault) != Code::Unchecked;
-        }))
+    if (std::ranges::any_of(
+            faults, [](const Log::Fault& fault) { return fault.kind != FaultKind::Unwritten; }))
         std::erase_if(faults,
                       [](const Log::Fault& fault) { return fault.kind == FaultKind::Unwritten; });
     Diagnostics found;

@@ -3,7 +3,6 @@
 #include "check/preprocess.h"
 #include "check/rewriter.h"
 #include "data/text.h"
-#include "data/units.h"
 #include "language/analysis.h"
 
 #include <fmt/format.h>
@@ -132,9 +131,8 @@ instrument(const Plan& plan, const Device& device, Probes probes) {
         if (program->kernelNamed(launch->kernel) == nullptr)
             return refuse(fmt::format("clang does not see the kernel `{}`", launch->kernel));
     }
-    Rewriter(*program, plan, device).rewrite();
-    if (program->sites.size() > mostSites)
-        return refuse(fmt::format("it has more than {} places to check", formatCount(mostSites)));
+    if (const auto obstacle = Rewriter(*program, plan, device).rewrite())
+        return refuse(obstacle->reason, program->locate(*obstacle->node));
     return program;
 }
 

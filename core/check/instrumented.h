@@ -31,7 +31,6 @@ struct Site {
         /// An index into an inner dimension, or into an array in a struct.
         Index,
         Division,
-        Vote,
         Barrier,
         // Only in a recording.
         Step,
@@ -51,9 +50,11 @@ struct Site {
     std::vector<std::uint32_t> lanes;
     const syntax::Variable* variable = nullptr;
     /// Of a step: where work-items are apart, those at the lowest go first. A loop's test comes
-    /// after its body, so that they all end a round before any begins the next.
+    /// after its body, so that they all end a round before any begins the next; only its order is
+    /// odd.
     std::uint32_t order = 0;
 
+    [[nodiscard]] bool isStep() const { return kind == Kind::Step || kind == Kind::Leave; }
     /// Where it stands in the tree's text; a function is left at its closing brace.
     [[nodiscard]] std::uint32_t offset() const {
         return kind == Kind::Leave ? node->end - 1 : node->begin;

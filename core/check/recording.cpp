@@ -7,10 +7,6 @@
 namespace kiln::check {
 namespace {
 
-bool isStep(const Site& site) {
-    return site.kind == Site::Kind::Step || site.kind == Site::Kind::Leave;
-}
-
 bool isLocal(const Region* region) {
     return region != nullptr && region->variable != nullptr &&
            region->type().space == AddressSpace::Local;
@@ -105,7 +101,7 @@ void Recording::layOut() {
 const Site* Recording::advance(Track& track, std::uint32_t& place, std::uint32_t& depth) {
     while (place < track.end) {
         const Entry entry = read(place);
-        if (isStep(*entry.site))
+        if (entry.site->isStep())
             return entry.site;
         if (entry.site->kind == Site::Kind::Enter)
             ++depth;
@@ -162,7 +158,7 @@ std::vector<Recording::Entry> Recording::entriesOf(std::uint32_t item, std::uint
         return entries;
     for (std::uint32_t place = track.places[step - track.steps.begin()]; place < track.end;) {
         const Entry entry = read(place);
-        if (isStep(*entry.site))
+        if (entry.site->isStep())
             break;
         entries.push_back(entry);
     }

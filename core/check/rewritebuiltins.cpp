@@ -64,8 +64,10 @@ std::string sidesOf(std::string_view image, ImageKind kind) {
 
 Rewriter::Value Rewriter::builtIn(const Node& node) {
     const std::string& name = node.word;
-    if (isCollective(name))
-        return {collective(node)};
+    if (isCollective(name)) {
+        const Collective call = collective(node);
+        return {fmt::format("({{ {}{}; }})", call.arrival, call.work)};
+    }
     if (name == "printf")
         return {printing(node)};
     if (name.starts_with("read_image") || name.starts_with("write_image"))
@@ -144,67 +146,62 @@ std::optional<std::string> Rewriter::throughPointer(const Node& node) {
                                  : "0"));
 }
 
-std::string Rewriter::collective(const Node& node) {
+Rewriter::Collective Rewriter::collective(const Node& node) {
     const bool awaits = node.word == "wait_group_events";
+    const bool isBarrier = node.word.ends_with("barrier");
     const Arguments arguments = hoisted(node);
-    const std::string fences = awaits                           ? "KILN_ALL_FENCES"
-                               : node.word.ends_with("barrier") ? arguments.values.front().text
-                                                                : "0";
-    const std::string start = fmt::format("{}kiln_meet(kiln_self, {}, {}); ", arguments.setup,
-                                          addSite({Site::Kind::Barrier, &node}), fences);
+    const std::string fences = awaits      ? "KILN_ALL_FENCES"
+                               : isBarrier ? arguments.values.front().text
+                                           : "0";
+    Collective call{addSite({Site::Kind::Barrier, &node})};
+    call.arrival =
+        fmt::format("{}kiln_meet(kiln_self, {}, {}); ", arguments.setup, call.site, fences);
     if (node.word.starts_with("async_"))
-        return fmt::format("({{ {}{}; }})", start, asynchronousCopy(node, arguments));
-    // The copy's shadow is entered by all work-items, so they must all be done with it.
-    return fmt::format("({{ {}{}{}; }})", start,
-                       awaits && m_probes.races ? "barrier(KILN_ALL_FENCES); " : "",
-                       arguments.passedTo(node.word));
+        call.work = asynchronousCopy(node, arguments);
+    else if (m_current.insideOut)
+        call.work = "(void)0";
+    else
+        call.work = awaits ? "barrier(KILN_ALL_FENCES)" : arguments.passedTo(node.word);
+    return call;
 }
 
-std::string Rewriter::asynchronousCopy(const Node& node, Arguments arguments) {
-    const std::string length = freshName();
+// The group makes the copy itself, element by element, and then has only a barrier to wait for.
+std::string Rewriter::asynchronousCopy(const Node& node, const Arguments& arguments) {
+    const std::string& length = arguments.values[2].text;
     const std::string index = freshName();
-    std::string text =
-        fmt::format("ulong {} = {}; ", length, std::exchange(arguments.values[2].text, length));
     const std::size_t outer = m_current.counter;
-    std::string elements = beginCounter() + "; ";
-    std::string source;
+    std::string each = beginCounter() + "; ";
+    std::string fits = fmt::format("({}) != 0", length);
+    std::array<std::string, 2> elements;
     for (const std::size_t side : {1, 0}) {
         const Type& type = pointee(node.children[side]);
         const Value& start = arguments.values[side];
-        const std::string stride = node.children.size() == 5 && type.space == AddressSpace::Global
-                                       ? arguments.values[3].text
-                                       : "1";
-        const Site site{.kind = Site::Kind::Stretch,
-                        .node = &node,
-                        .operation = side == 0 ? Writes : Reads,
-                        .type = &type,
-                        .bytes = type.bytes};
-        text += fmt::format(
-            "const bool {0}_{1} = {0} == 0 || kiln_access(kiln_self, {2}, 0, {3}, {4}, {5}, "
-            "(({0} - 1) * ({6}) + 1) * {7}, 0, 1, 0); ",
-            length, side, addSite(site), static_cast<int>(type.space), start.companion,
-            addressOf(start.text, type.space), stride, type.bytes);
+        const bool strided = node.children.size() == 5 && type.space == AddressSpace::Global;
+        const std::string stride = strided ? arguments.values[3].text : "1";
+        Site site{.kind = Site::Kind::Stretch,
+                  .node = &node,
+                  .operation = side == 0 ? Writes : Reads,
+                  .type = &type,
+                  .bytes = type.bytes};
+        fits += fmt::format(" && kiln_access(kiln_self, {}, 0, {}, {}, {}, (((ulong)({}) - 1) * "
+                            "({}) + 1) * {}, 0, 1, 0)",
+                            addSite(site), static_cast<int>(type.space), start.companion,
+                            addressOf(start.text, type.space), length, stride, type.bytes);
+        elements.at(side) = fmt::format("({} + {} * ({}))", start.text, index, stride);
+        site.kind = Site::Kind::Access;
+        site.operation |= ByGroup;
         if (side == 0)
             noteStore(type.space, type.alignment);
-        const std::string element = fmt::format("({} + {} * ({}))", start.text, index, stride);
-        if (side == 1)
-            source = fmt::format("kiln_seen_{}(kiln_self, {{}}, true, {}, {}); ",
-                                 nameOf(type.space), element, type.bytes);
-        Site each = site;
-        each.kind = Site::Kind::Access;
-        each.operation |= ByGroup;
-        elements += probe(std::move(each), {element, start.companion}).check + "; ";
-        // The copy has not happened yet, so the recording takes the value from where it comes.
-        if (m_probes.recording)
-            elements += fmt::format(fmt::runtime(source), m_program.sites.size() - 1);
+        const Probe access = probe(std::move(site), {elements.at(side), start.companion});
+        each += fmt::format("{{ const bool kiln_done = {}; {}{}}} ", access.check,
+                            side == 0 ? fmt::format("*{} = *{}; ", elements[0], elements[1]) : "",
+                            access.record);
     }
     m_current.counter = outer;
-    text += fmt::format("if (!{0}_0 || !{0}_1) {0} = 0; ", length);
-    if (m_probes != Probes())
-        text += fmt::format("for (ulong {0} = kiln_self->localId; {0} < {1}; {0} += "
-                            "kiln_self->groupSize) {{ {2}}} ",
-                            index, length, elements);
-    return text + arguments.passedTo(node.word);
+    return fmt::format(
+        "({{ event_t {0} = {1}; if ({2}) for (ulong {3} = kiln_self->localId; {3} < ({4}); "
+        "{3} += kiln_self->groupSize) {{ {5}}} {0}; }})",
+        freshName(), arguments.values.back().text, fits, index, length, each);
 }
 
 std::string Rewriter::pixelAccess(const Node& node) {

@@ -24,6 +24,8 @@ bool isOwn(const syntax::Variable* variable) {
 } // namespace
 
 Rewriter::Value Rewriter::value(const Node& node) {
+    if (const auto hoisted = m_hoisted.extract(&node))
+        return hoisted.mapped();
     if (isPlace(node) && node.is(Type::Kind::Array)) {
         const Place array = place(node, false);
         return {array.object.text + array.members, array.object.companion};
@@ -55,7 +57,7 @@ Rewriter::Value Rewriter::value(const Node& node) {
     case Kind::Call:
         return node.callee != nullptr ? call(node) : builtIn(node);
     case Kind::StatementValue:
-        return {fmt::format("({{ {} }})", sequence(node.children.back().children, {false, false})),
+        return {fmt::format("({{ {} }})", sequence(node.children.back().children)),
                 node.is(Type::Kind::Pointer) ? lookedUp() : "0"};
     case Kind::Foreign:
         noteUnchecked(node, "this block", "it is not OpenCL C 1.2");
@@ -108,8 +110,8 @@ Rewriter::Value Rewriter::binary(const Node& node) {
     const Node& right = node.children.back();
     const Value left = value(node.children.front());
     if (node.condition() != nullptr) {
-        const std::string first = voted(node, left.text);
-        return {spliced(node, std::array{first, counted([&] { return value(right).text; }, ',')})};
+        return {
+            spliced(node, std::array{left.text, counted([&] { return value(right).text; }, ',')})};
     }
     if (node.word == "," || (node.is(Type::Kind::Pointer) && right.is(Type::Kind::Pointer))) {
         const Value second = value(right);
@@ -134,7 +136,7 @@ std::string Rewriter::rightOperand(const Node& node) {
 Rewriter::Value Rewriter::conditional(const Node& node) {
     const bool pointer = node.is(Type::Kind::Pointer);
     const std::string flag = pointer ? freshFlag() : "0";
-    std::vector<std::string> parts{voted(node, value(node.children.front()).text)};
+    std::vector<std::string> parts{value(node.children.front()).text};
     for (const Node& branch : std::span(node.children).subspan(1)) {
         parts.push_back(counted(
             [&] {

@@ -183,7 +183,7 @@ Rewriter::Place Rewriter::partPlace(const Node& node, bool accessed) {
 
 Rewriter::Value Rewriter::load(const Node& node) {
     const Place from = place(node, true);
-    const bool guess = m_probes.races && feedsCompareAndSwap(node, *m_current.function);
+    const bool guess = m_probes.races && feedsCompareAndSwap(node, *m_frame.function);
     const std::string pointer = freshName();
     const Probe access = probe(node, from, guess ? Reads | Atomic : Reads, pointer);
     return {fmt::format("({{ {0} {1} = &{2}; {3} {4} = {5}; const bool kiln_done = {6}; "

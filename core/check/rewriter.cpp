@@ -1,5 +1,6 @@
 #include "check/rewriter.h"
 
+#include "data/units.h"
 #include "runtimetext.h"
 
 #include <fmt/format.h>
@@ -18,6 +19,8 @@ namespace {
 constexpr std::size_t mostInlinedSites = 48;
 /// NVIDIA gives a kernel as many registers as suit a group of this size, unless it is told another.
 constexpr std::uint64_t usualGroupSize = 256;
+
+struct TooManySites : std::exception {};
 
 std::vector<const Function*> launchedKernels(const Instrumented& program, const Plan& plan) {
     std::set<const Function*> kernels;
@@ -51,7 +54,10 @@ Rewriter::Rewriter(Instrumented& program, const Plan& plan, const Device& device
       m_kernels(launchedKernels(program, plan)),
       m_flow(m_kernels) {}
 
-void Rewriter::rewrite() {
+std::optional<Obstacle> Rewriter::rewrite() try {
+    if (m_flow.recursion() != nullptr)
+        return Obstacle{m_flow.recursion(),
+                        "a function calls itself here, which OpenCL C does not allow"};
     static const std::regex kernelWord(R"(\b(__)?kernel\b)");
     const std::string& source = m_tree.text;
     std::string text;
@@ -61,18 +67,25 @@ void Rewriter::rewrite() {
         text += source.substr(from, std::max(from, heading.begin) - from);
         const std::string prototype = source.substr(heading.begin, heading.end - heading.begin);
         text += std::regex_search(prototype, kernelWord) ? "" : prototype + ";\n";
-        if (m_flow.isCalled(&function)) {
+        if (m_flow.needsTwin(function)) {
             text += twinHeading(heading, false);
             text += heading.defines ? twinBody(function, false) : ";\n";
         }
-        if (heading.defines && std::ranges::count(m_kernels, &function) > 0) {
-            text += twinHeading(heading, true);
-            text += twinBody(function, true);
-        }
         from = heading.defines ? function.body.end : source.find(';', heading.end) + 1;
     }
-    m_program.text =
-        fmt::format("{}{}{}{}", switches(), checkRuntimeText, text, source.substr(from));
+    text += source.substr(from);
+    // Kernels come last, after all that the functions written out in them may name.
+    for (const syntax::Heading& heading : m_tree.headings) {
+        if (heading.defines && std::ranges::count(m_kernels, heading.function) > 0) {
+            text += twinHeading(heading, true);
+            text += twinBody(*heading.function, true);
+        }
+    }
+    m_program.text = fmt::format("{}{}{}", switches(), checkRuntimeText, text);
+    return std::nullopt;
+} catch (const TooManySites&) {
+    return Obstacle{&m_frame.function->body,
+                    fmt::format("it has more than {} places to check", formatCount(mostSites))};
 }
 
 std::string Rewriter::switches() const {
@@ -86,7 +99,6 @@ std::string Rewriter::switches() const {
     define("COUNTS", m_probes.counts);
     define("RECORDING", m_probes.recording);
     define("SLOTS", m_probes.needsSlots());
-    define("VOTES", m_needs.votes);
     define("GENERIC", m_needs.generic);
     define("IMAGES", m_needs.images);
     define("LOOKS_UP", m_needs.looksUp);
@@ -193,12 +205,11 @@ std::string Rewriter::kernelPrologue(const Function& kernel) {
                        "KilnState kiln_state = {};\n"
                        "__private KilnState* const kiln_self = &kiln_state;\n"
                        "kiln_begin(kiln_self, kiln_regions, kiln_log, kiln_launch);\n";
-    // Whether there are votes is known only once the last function has been written.
-    text += fmt::format("#if KILN_VOTES || KILN_SLOTS\n__local KilnGroup kiln_group;\n"
-                        "kiln_gather(kiln_self, &kiln_group, {});\n#endif\n",
-                        m_probes.needsSlots()
-                            ? "kiln_slots, kiln_slot_count, kiln_shadows, kiln_shadow_words"
-                            : "0, 0, 0, 0");
+    if (m_probes.needsSlots() || m_current.insideOut)
+        text += fmt::format(
+            "__local KilnGroup kiln_group;\nkiln_gather(kiln_self, &kiln_group, {});\n",
+            m_probes.needsSlots() ? "kiln_slots, kiln_slot_count, kiln_shadows, kiln_shadow_words"
+                                  : "0, 0, 0, 0");
     if (m_probes.recording)
         text += "kiln_choose(kiln_self, kiln_tape, kiln_wanted_launch, kiln_wanted_item);\n";
     for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
@@ -227,43 +238,45 @@ std::string Rewriter::kernelPrologue(const Function& kernel) {
 }
 
 std::string Rewriter::twinBody(const Function& function, bool asKernel) {
-    const Node& body = function.body;
-    const bool jumps =
-        body.contains([](const Node& node) { return node.kind == syntax::Kind::Goto; });
-    m_current = {&function, asKernel, m_flow.waits(body) && !jumps};
-    if (jumps && m_flow.waits(body))
-        noteUnchecked(body, "whether all work-items reach this function's barriers",
-                      "it uses `goto`");
-
-    std::string text = asKernel ? kernelPrologue(function) : "";
-    text += mark(Site::Kind::Enter, body) + ";\n";
-    std::vector<std::string> names;
-    for (const syntax::Variable* parameter : function.parameters) {
-        text += keep(body, *parameter, true) + ";\n";
-        names.push_back(parameter->name);
+    m_frame = {&function};
+    m_current = {asKernel && m_flow.barriersOf(function) == Barriers::Doubtful};
+    if (asKernel && m_flow.barriersOf(function) == Barriers::Intractable) {
+        const auto [node, reason] = m_flow.obstacleIn(function).value();
+        noteUnchecked(*node, "whether all work-items reach the barriers", reason);
     }
-    text += beginCounter() + ";\n";
-    text += sequence(body.children, {});
-    text += fmt::format("kiln_end:\n{};\n{}", mark(Site::Kind::Leave, body), rejoin(body));
+    std::string text = asKernel ? kernelPrologue(function) : "";
+    const std::string body = framedBody();
+    text += m_current.insideOut ? aroundOneBarrier(body) : body;
     if (asKernel) {
         m_program.ownLocalBytes[function.name] = m_current.localBytes;
-        text += "KILN_FLUSH\n";
-        text += m_probes.needsSlots() ? "kiln_disperse(kiln_self);\n" : "";
+        text += m_probes.needsSlots() ? "KILN_FLUSH\nkiln_disperse(kiln_self);\n" : "";
     }
 
     std::string variables;
+    std::vector<std::string> names;
     for (const syntax::Variable* parameter : function.parameters) {
+        names.push_back(parameter->name);
         if (!asKernel && hasCompanion(*parameter->type))
             m_current.flags.erase(companionOf(*parameter));
     }
     for (const std::string& flag : m_current.flags)
         variables += fmt::format("int {} = 0;\n", flag);
     if (function.result->kind != Type::Kind::Void) {
-        variables +=
-            fmt::format("KILN_TYPE({}({})) kiln_result;\n", function.name, fmt::join(names, ", "));
-        text += "return kiln_result;\n";
+        variables += fmt::format("KILN_TYPE({}({})) {};\n", function.name, fmt::join(names, ", "),
+                                 resultName());
+        text += fmt::format("return {};\n", resultName());
     }
     return fmt::format("{{\n{}{}}}\n", variables, text);
+}
+
+std::string Rewriter::framedBody() {
+    const Node& body = m_frame.function->body;
+    std::string text = mark(Site::Kind::Enter, body) + ";\n";
+    for (const syntax::Variable* parameter : m_frame.function->parameters)
+        text += keep(body, *parameter, true) + ";\n";
+    text += beginCounter() + ";\n";
+    text += sequence(body.children);
+    return fmt::format("{}kiln_end{}:\n{};\n", text, m_frame.suffix, mark(Site::Kind::Leave, body));
 }
 
 std::string Rewriter::typeOf(const Node& node) const {
@@ -279,7 +292,9 @@ std::string Rewriter::freshFlag() {
 }
 
 std::size_t Rewriter::addSite(Site site) {
-    site.function = m_current.function;
+    if (m_program.sites.size() + 1 == mostSites)
+        throw TooManySites();
+    site.function = m_frame.function;
     m_program.sites.push_back(std::move(site));
     return m_program.sites.size() - 1;
 }

@@ -14,7 +14,8 @@ namespace kiln::check {
 class Rewriter {
 public:
     Rewriter(Instrumented& program, const Plan& plan, const Device& device);
-    void rewrite();
+    /// Gives the reason if it cannot.
+    [[nodiscard]] std::optional<Obstacle> rewrite();
 
 private:
     using Node = syntax::Node;
@@ -53,17 +54,19 @@ private:
         [[nodiscard]] std::string passedTo(std::string_view function) const;
     };
 
-    /// Whether a work-item could go from after a statement to the end of the loop's body, or of
-    /// the function, and miss nothing that the group does together.
-    struct Rest {
-        bool quietToLoopEnd = true;
-        bool quietToEnd = true;
+    /// A call that a whole group must make: statements for before the wait, and an expression for
+    /// after it.
+    struct Collective {
+        std::size_t site = 0;
+        std::string arrival;
+        std::string work;
     };
 
-    /// Jumps out of some statements, put off until the group has voted on them.
-    struct Deferral {
-        std::string label;
-        std::size_t outerTargets = 0;
+    /// The function whose text is in hand. One that is written out in a kernel has a suffix to
+    /// keep its labels apart.
+    struct Frame {
+        const syntax::Function* function = nullptr;
+        std::string suffix;
     };
 
     // rewriter.cpp: the program and its functions
@@ -72,6 +75,9 @@ private:
     [[nodiscard]] std::string kernelParameters(const syntax::Function& kernel) const;
     [[nodiscard]] std::string kernelPrologue(const syntax::Function& kernel);
     [[nodiscard]] std::string twinBody(const syntax::Function& function, bool asKernel);
+    /// From entering the frame's function to leaving it.
+    [[nodiscard]] std::string framedBody();
+    [[nodiscard]] std::string resultName() const { return "kiln_result" + m_frame.suffix; }
     [[nodiscard]] std::string_view textOf(const Node& node) const { return m_tree.textOf(node); }
     [[nodiscard]] std::string typeOf(const Node& node) const;
     [[nodiscard]] std::string freshName();
@@ -91,28 +97,25 @@ private:
     [[nodiscard]] std::string flushMacro() const;
 
     // rewritestatements.cpp
-    [[nodiscard]] std::string statement(const Node& node, Rest rest);
-    [[nodiscard]] std::string statementItself(const Node& node, Rest rest);
-    [[nodiscard]] std::string arm(const Node& node, Rest rest);
+    [[nodiscard]] std::string sequence(std::span<const Node> statements);
+    [[nodiscard]] std::string statement(const Node& node);
+    [[nodiscard]] std::string arm(const Node& node);
     [[nodiscard]] std::string declarations(const Node& node);
-    [[nodiscard]] std::string loop(const Node& node, Rest rest);
+    [[nodiscard]] std::string loop(const Node& node);
     [[nodiscard]] std::string jump(const Node& node);
-    [[nodiscard]] static std::string jumpItself(syntax::Kind kind);
     [[nodiscard]] std::string decision(const Node& owner);
     /// Expressions for the recording; without one, they do nothing.
     [[nodiscard]] std::string step(const Node& node, std::uint32_t order);
     [[nodiscard]] std::string mark(Site::Kind kind, const Node& node);
     [[nodiscard]] std::string keep(const Node& node, const syntax::Variable& variable, bool known);
 
-    // rewritevotes.cpp
-    [[nodiscard]] std::string sequence(std::span<const Node> statements, Rest rest);
-    [[nodiscard]] std::string deferring(std::span<const Node> statements, Rest rest,
-                                        bool endsBlock);
-    [[nodiscard]] bool needsVote(const Node& owner) const;
-    [[nodiscard]] std::string voted(const Node& owner, const std::string& condition);
-    [[nodiscard]] std::string vote(const Node& node, const Node* scope);
-    [[nodiscard]] std::string rejoin(const Node& scope) const;
-    [[nodiscard]] const Node* targetOf(syntax::Kind jump) const;
+    // rewritebarriers.cpp
+    /// The statements that make an expression's calls with barriers, before the rest of it.
+    [[nodiscard]] std::string hoistBarriers(const Node& expression);
+    [[nodiscard]] std::string beginRound(const Node& loop);
+    [[nodiscard]] std::string leaveAndResume(std::size_t place, std::string_view label);
+    [[nodiscard]] std::string writtenOut(const Node& call);
+    [[nodiscard]] std::string aroundOneBarrier(std::string_view body) const;
 
     // rewriteexpressions.cpp
     [[nodiscard]] Value value(const Node& node);
@@ -156,8 +159,8 @@ private:
     [[nodiscard]] std::string guardedCall(const Node& node, const Arguments& arguments,
                                           const Probe& probe);
     [[nodiscard]] std::optional<std::string> throughPointer(const Node& node);
-    [[nodiscard]] std::string collective(const Node& node);
-    [[nodiscard]] std::string asynchronousCopy(const Node& node, Arguments arguments);
+    [[nodiscard]] Collective collective(const Node& node);
+    [[nodiscard]] std::string asynchronousCopy(const Node& node, const Arguments& arguments);
     [[nodiscard]] std::string pixelAccess(const Node& node);
     [[nodiscard]] std::string printing(const Node& node);
 
@@ -173,32 +176,25 @@ private:
     std::map<Region, std::size_t> m_regions;
     /// What the program turns out to need of the runtime.
     struct {
-        bool votes = false;
         bool generic = false;
         bool images = false;
         bool looksUp = false;
         bool lenient = false;
     } m_needs;
 
-    /// About the function in hand.
+    /// About the twin in hand.
     struct Current {
-        const syntax::Function* function = nullptr;
-        bool isKernel = false;
-        bool mayVote = false;
-        /// Inside statements that a group need not go through together.
-        bool apart = false;
-        /// Whether some work-items may be skipping to the end of a loop's body or of the function.
-        bool skipping = false;
+        /// Whether it is a kernel whose barriers all jump to one.
+        bool insideOut = false;
+        std::vector<std::size_t> resumes;
         std::set<std::string> flags;
         std::map<const syntax::Variable*, std::uint64_t> localPlaces;
         std::uint64_t localBytes = 0;
-        /// The loops and switches around the statement in hand.
-        std::vector<const Node*> targets;
-        std::optional<Deferral> deferral;
-        /// The statements after which a split group would be together again.
-        std::set<const Node*> scopes;
         std::size_t counter = 0;
     } m_current;
+    Frame m_frame;
+    /// What stands for the calls that have been hoisted.
+    std::map<const Node*, Value> m_hoisted;
 };
 
 } // namespace kiln::check

@@ -1,5 +1,7 @@
 #include "check/rewriter.h"
 
+#include "data/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,7 +18,7 @@ bool isJump(const syntax::Node& node) {
 }
 
 /// Whether a loop counts towards a limit, and so ends whatever memory holds.
-bool countsToLimit(const syntax::Node& loop, const Flow& flow) {
+bool countsToLimit(const syntax::Node& loop) {
     if (loop.kind != Kind::For || loop.children[1].kind != Kind::Binary)
         return false;
     const syntax::Node& advance = loop.children[2];
@@ -24,43 +26,47 @@ bool countsToLimit(const syntax::Node& loop, const Flow& flow) {
     return (test[0] == '<' || test[0] == '>') &&
            (advance.kind == Kind::Increment || advance.kind == Kind::Assignment) &&
            rootVariable(advance.children.front()) != nullptr &&
-           (advance.kind == Kind::Increment || !flow.varies(advance.children.back()));
+           (advance.kind == Kind::Increment ||
+            !advance.children.back().contains(
+                [](const syntax::Node& part) { return part.variable != nullptr; }));
 }
 
 } // namespace
 
-std::string Rewriter::statement(const Node& node, Rest rest) {
-    std::string text = statementItself(node, rest);
-    text += rejoin(node);
-    if (!isJump(node) && (exitsOf(node).any() || node.contains([](const Node& part) {
-            return part.kind == Kind::Goto || part.kind == Kind::Label;
-        })))
-        text += beginCounter() + ";\n";
+std::string Rewriter::sequence(std::span<const Node> statements) {
+    std::string text;
+    for (const Node& node : statements) {
+        text += statement(node);
+        // What follows may run less often, or more.
+        if (!isJump(node) && (mayJump(node) || node.contains([](const Node& part) {
+                return part.kind == Kind::Label;
+            })))
+            text += beginCounter() + ";\n";
+    }
     return text;
 }
 
-std::string Rewriter::statementItself(const Node& node, Rest rest) {
+std::string Rewriter::statement(const Node& node) {
     const std::vector<Node>& parts = node.children;
-    switch (node.kind) {
-    case Kind::Absent:
+    if (node.kind == Kind::Absent)
         return "";
-    case Kind::Block:
-        return fmt::format("{{\n{}}}\n", sequence(parts, rest));
-    case Kind::Declarations:
+    if (node.kind == Kind::Block)
+        return fmt::format("{{\n{}}}\n", sequence(parts));
+    if (node.kind == Kind::Declarations)
         return declarations(node);
-    case Kind::While:
-    case Kind::Do:
-    case Kind::For:
-        return loop(node, rest);
-    case Kind::Label: {
+    if (node.isLoop())
+        return loop(node);
+    if (node.kind == Kind::Label) {
+        const std::string_view label = textOf(node).substr(0, parts.front().begin - node.begin);
+        const std::string name(trimmed(label.substr(0, label.find(':'))));
         const std::string counting = beginCounter();
-        return fmt::format("{} {};\n{}", textOf(node).substr(0, parts.front().begin - node.begin),
-                           counting, sequence(parts, rest));
-    }
-    default:
-        break;
+        return fmt::format("{} {};\n{}",
+                           isIdentifier(name) && name != "default" ? name + m_frame.suffix + ":"
+                                                                   : std::string(label),
+                           counting, sequence(parts));
     }
     std::string text = step(node, 2 * node.begin) + ";\n";
+    text += parts.empty() ? "" : hoistBarriers(parts.front());
     if (node.kind == Kind::Evaluation)
         return text + value(parts.front()).text + ";\n";
     if (isJump(node))
@@ -70,33 +76,32 @@ std::string Rewriter::statementItself(const Node& node, Rest rest) {
         return fmt::format("{}{};\n", text, textOf(node));
     }
     text += fmt::format("{} ({}) ", node.kind == Kind::If ? "if" : "switch", decision(node));
-    if (node.kind == Kind::Switch)
-        m_current.targets.push_back(&node);
-    text += arm(parts[1], rest);
-    if (node.kind == Kind::Switch)
-        m_current.targets.pop_back();
-    return parts.size() > 2 ? text + "else " + arm(parts[2], rest) : text;
+    text += arm(parts[1]);
+    return parts.size() > 2 ? text + "else " + arm(parts[2]) : text;
 }
 
-std::string Rewriter::arm(const Node& node, Rest rest) {
+std::string Rewriter::arm(const Node& node) {
     const std::span<const Node> statements =
         node.kind == Kind::Block ? std::span<const Node>(node.children) : std::span(&node, 1);
-    return fmt::format("{{\n{}}}\n", counted([&] { return sequence(statements, rest); }, ';'));
+    return fmt::format("{{\n{}}}\n", counted([&] { return sequence(statements); }, ';'));
 }
 
 std::string Rewriter::decision(const Node& owner) {
     const Node& condition = *owner.condition();
-    std::string text = condition.kind == Kind::Absent ? "1" : value(condition).text;
-    if (m_probes.recording && owner.kind != Kind::Switch && condition.kind != Kind::Absent)
-        text = fmt::format("kiln_mark(kiln_self, {}, ({}))",
-                           addSite({Site::Kind::Branch, &condition}), text);
-    return voted(owner, text);
+    if (condition.kind == Kind::Absent)
+        return "1";
+    std::string text = value(condition).text;
+    if (!m_probes.recording || owner.kind == Kind::Switch)
+        return text;
+    return fmt::format("kiln_mark(kiln_self, {}, ({}))", addSite({Site::Kind::Branch, &condition}),
+                       text);
 }
 
 std::string Rewriter::declarations(const Node& node) {
     const bool computes = std::ranges::any_of(
         node.children, [](const Node& declared) { return !declared.children.empty(); });
     std::string text = computes ? step(node, 2 * node.begin) + ";\n" : "";
+    text += hoistBarriers(node);
     std::string kept;
     std::uint32_t from = node.begin;
     for (const Node& declared : node.children) {
@@ -117,60 +122,51 @@ std::string Rewriter::declarations(const Node& node) {
                        m_probes.recording ? kept : "");
 }
 
-std::string Rewriter::loop(const Node& node, Rest rest) {
-    const bool isFor = node.kind == Kind::For;
-    const bool together = m_flow.waits(node);
+// The test stands in the body, where there is room for the statements of a call with a barrier.
+std::string Rewriter::loop(const Node& node) {
     const Node& condition = *node.condition();
-    const std::string start = isFor ? statement(node.children.front(), {false, false}) : "";
-    const char* guard = together                      ? "!KILN_LOST && "
-                        : countsToLimit(node, m_flow) ? ""
-                                                      : "kiln_fuel(kiln_self) && ";
-    std::string test = step(condition.kind == Kind::Absent ? node : condition, 2 * node.end + 1);
-    test += fmt::format(", {}({})", guard, counted([&] { return decision(node); }, ','));
+    const bool isFor = node.kind == Kind::For;
+    std::string start = isFor ? statement(node.children.front()) : "";
+    // A loop with a real barrier in it must end alike for the whole group.
+    const bool mayNotEnd = !countsToLimit(node) && (m_current.insideOut || !m_flow.waits(node));
+    std::string test =
+        step(condition.kind == Kind::Absent ? node : condition, 2 * node.end + 1) + ";\n";
+    test += counted(
+        [&] {
+            const std::string hoisted = hoistBarriers(condition);
+            return fmt::format("{}if (!({}){}) break;\n", hoisted, decision(node),
+                               mayNotEnd ? " || kiln_is_spent(kiln_self)" : "");
+        },
+        ';');
 
-    std::string advance = "(void)0";
+    std::string advance;
     if (isFor && node.children[2].kind != Kind::Absent) {
         advance = step(node.children[2], 2 * node.end) + ", ";
         advance += counted([&] { return value(node.children[2]).text; }, ',');
+    } else if (node.kind == Kind::Do) {
+        const std::string again = freshFlag();
+        start = again + " = 0;\n";
+        advance = again + " = 1";
+        test = fmt::format("if ({}) {{\n{}}}\n", again, test);
     }
-    const bool skippedBefore = m_current.skipping;
-    m_current.targets.push_back(&node);
-    const std::string body =
-        arm(node.kind == Kind::Do ? node.children.front() : node.children.back(),
-            {true, rest.quietToEnd && !together});
-    m_current.targets.pop_back();
-    if (together && std::exchange(m_current.skipping, skippedBefore))
-        advance.insert(0, "kiln_jump = 0, ");
-    return node.kind == Kind::Do
-               ? fmt::format("do {}while ({}, {});\n", body, advance, test)
-               : fmt::format("{{\n{}for (; {}; {}) {}}}\n", start, test, advance, body);
+    test.insert(0, beginRound(node));
+    return fmt::format("{{\n{}for (;; {}) {{\n{}{}}}\n}}\n", start, advance, test,
+                       arm(node.kind == Kind::Do ? node.children.front() : node.children.back()));
 }
 
 std::string Rewriter::jump(const Node& node) {
-    if (node.kind == Kind::Goto)
-        return fmt::format("{};\n", textOf(node));
+    if (node.kind != Kind::Return)
+        return fmt::format("{}{};\n", textOf(node), node.kind == Kind::Goto ? m_frame.suffix : "");
     std::string text;
     if (!node.children.empty()) {
         const Value result = value(node.children.front());
-        const Type::Kind kind = m_current.function->result->kind;
-        text =
-            fmt::format("{}({});\n", kind == Type::Kind::Void ? "" : "kiln_result = ", result.text);
+        const Type::Kind kind = m_frame.function->result->kind;
+        text = fmt::format("{}({});\n", kind == Type::Kind::Void ? "" : resultName() + " = ",
+                           result.text);
         if (kind == Type::Kind::Pointer)
             text += fmt::format("kiln_self->returned = {};\n", result.companion);
     }
-    if (const auto& deferral = m_current.deferral) {
-        const auto outer = std::span(m_current.targets).first(deferral->outerTargets);
-        if (node.kind == Kind::Return || std::ranges::count(outer, targetOf(node.kind)) > 0)
-            return fmt::format("{}kiln_jump = {};\ngoto {};\n", text, static_cast<int>(node.kind),
-                               deferral->label);
-    }
-    return text + jumpItself(node.kind);
-}
-
-std::string Rewriter::jumpItself(Kind kind) {
-    return kind == Kind::Return  ? "goto kiln_end;\n"
-           : kind == Kind::Break ? "break;\n"
-                                 : "continue;\n";
+    return fmt::format("{}goto kiln_end{};\n", text, m_frame.suffix);
 }
 
 std::string Rewriter::step(const Node& node, std::uint32_t order) {

@@ -215,7 +215,7 @@ private:
         const Type* type = typeOf(cursor.type());
         Variable& variable = m_tree.variables.emplace_back(
             Variable{cursor.name(), cursor.kind() == CXCursor_ParmDecl ? decayed(type) : type,
-                     m_function, node.begin, m_scopeEnd});
+                     m_function, node.begin, m_scopeEnd, node.end});
         node.variable = m_variables[firstOf(cursor)] = &variable;
         if (m_function != nullptr)
             m_function->variables.push_back(&variable);

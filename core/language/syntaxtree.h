@@ -54,6 +54,8 @@ struct Variable {
     /// The offsets between which its name is known.
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
+    /// Where the text that declares it ends.
+    std::uint32_t declarationEnd = 0;
     bool addressTaken = false;
     /// A sampler's flags.
     std::optional<std::int64_t> constant;

@@ -29,5 +29,8 @@ void editLoop();
 void startUp();
 void stalls();
 void arrays();
+void checks();
+void checkDelay();
+void debugging();
 
 } // namespace kiln::bench

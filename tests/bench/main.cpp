@@ -91,7 +91,9 @@ int main(int argc, char** argv) {
     for (const auto& [name, benchmark] : {std::pair("start", &startUp),
                                           {"edit", &editLoop},
                                           {"stalls", &stalls},
-                                          {"arrays", &arrays}}) {
+                                          {"arrays", &arrays},
+                                          {"checks", &checks},
+                                          {"delay", &checkDelay}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

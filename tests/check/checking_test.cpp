@@ -103,11 +103,13 @@ TEST_F(Checking, SaysWhatItCannotCover) {
         check(kernelOf("__asm__ volatile(\"\");\nc[i] = a[i];"), launchOf(8, 8));
     EXPECT_THAT(assembly, Not(IsClean()));
     EXPECT_THAT(assembly.diagnostics, Says("k.cl:3: this statement is not checked"));
-    const CheckReport jumping =
-        check(kernelOf("if (i < 0) goto end;\nbarrier(CLK_LOCAL_MEM_FENCE);\nend: c[i + 1] = 1;"),
+    const CheckReport hidden =
+        check(kernelOf("c[i + 1] = i < 99 ? wait() : 0;",
+                       "int wait(void) { barrier(CLK_LOCAL_MEM_FENCE); return 1; }\n"),
               launchOf(8, 8));
-    EXPECT_THAT(jumping.diagnostics, Says("it uses `goto`"));
-    EXPECT_THAT(jumping.diagnostics, Says("writes c[8]"));
+    EXPECT_THAT(hidden.diagnostics,
+                Says("k.cl:4: whether all work-items reach the barriers is not checked"));
+    EXPECT_THAT(hidden.diagnostics, Says("writes c[8]"));
 }
 
 TEST_F(Checking, RefusesNestingPastItsLimit) {

@@ -92,9 +92,6 @@ KILN_CHECK bool kiln_access(KILN_SELF, uint site, uint operation, uint space, in
         space = k->regions[region].space;
     if (operation == 0 || space == KILN_PRIVATE || space == KILN_CONSTANT)
         return true;
-    // A ghost still reads, or what is the same for a whole group would no longer be.
-    if (KILN_GHOST)
-        return !(operation & KILN_WRITES);
     kiln_watch(k, site, operation, space == KILN_LOCAL, region, offset, bytes, lanes, laneBytes,
                hash);
     return true;
@@ -130,8 +127,6 @@ KILN_CHECK bool kiln_pixel(KILN_SELF, uint site, uint operation, int region, int
                            int4 size, uint hash) {
     if (any(at.xyz < 0 || at.xyz >= size.xyz))
         return (sampler & KILN_ADDRESSED) || !kiln_fails(k, site, true, kiln_pack(at), kiln_pack(size));
-    if (KILN_GHOST)
-        return !(operation & KILN_WRITES);
     const ulong pixel = at.x + size.x * (at.y + (ulong)size.y * at.z);
     kiln_watch(k, site, operation, false, region, pixel << KILN_GLOBAL_SHIFT, 1, 0, 1, hash);
     kiln_mark(k, site, false);

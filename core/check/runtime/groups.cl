@@ -1,7 +1,4 @@
-// What a work-group does together. A barrier that only some work-items reach can hang a device, so
-// the group votes on each condition that decides whether it gets to one. If the vote is split, all
-// go the way of the barrier, and those that wanted otherwise become ghosts: they store nothing and
-// report nothing. It is a fault only if the barrier is then reached, and the group is lost.
+// What a work-group does together.
 
 #if KILN_SLOTS
 // A running group has a slot to itself, with its counts and the shadow of its local memory. There
@@ -14,12 +11,11 @@ KILN_APART uint kiln_claim(__global ulong* slots, uint count, uint wish) {
 }
 #endif
 
-#if KILN_VOTES || KILN_SLOTS
 KILN_INLINE void kiln_gather(KILN_SELF, __local KilnGroup* group, __global ulong* slots,
                              uint slotCount, __global ulong* shadows, uint shadowWords) {
     k->group = group;
     if (k->localId == 0) {
-        group->ballots[0][0] = group->ballots[0][1] = group->finished = 0;
+        group->places[1][0] = group->places[1][1] = group->finished = 0;
 #if KILN_SLOTS
         group->slot = kiln_claim(slots, slotCount, k->item >> k->localBits);
 #endif
@@ -41,7 +37,6 @@ KILN_INLINE void kiln_gather(KILN_SELF, __local KilnGroup* group, __global ulong
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
 }
-#endif
 
 #if KILN_COUNTS
 #define KILN_COUNT(counter, times) (kiln_self->counts[counter] += (times))
@@ -64,70 +59,51 @@ KILN_INLINE void kiln_disperse(KILN_SELF) {
 }
 #endif
 
-#if KILN_VOTES
-// Three ballot boxes take turns, so that one barrier is enough.
-KILN_INLINE bool kiln_vote(KILN_SELF, uint site, uint scope, bool wish, bool ifSplit) {
-    volatile __local uint* box = k->group->ballots[k->ballot];
-    k->ballot = k->ballot == 2 ? 0 : k->ballot + 1;
-    if (k->localId == 0)
-        k->group->ballots[k->ballot][0] = k->group->ballots[k->ballot][1] = 0;
-    if (!k->ghost && box[wish] < ~k->item)
-        atomic_max(box + wish, ~k->item);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint ayes = box[1], noes = box[0];
-    const bool split = ayes != 0 && noes != 0;
-    if (split && k->split == 0) {
-        k->split = site + 1;
-        k->scope = scope;
-        k->absent = ~(ifSplit ? noes : ayes);
-    }
-    k->ghost |= split && wish != ifSplit;
-    return split ? ifSplit : ayes != 0;
-}
+#define KILN_ALL_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-// The vote on a switch: all follow the first work-item.
-KILN_INLINE long kiln_agree(KILN_SELF, uint site, uint scope, long wish) {
-    if (k->localId == 0)
-        k->group->choice = wish;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const long choice = k->group->choice;
-    kiln_vote(k, site, scope, wish == choice, true);
-    return choice;
-}
-
-// Past the statement that split a group, its ghosts should come back to life, which they cannot.
-KILN_INLINE void kiln_rejoin(KILN_SELF, uint scope) {
-    if (k->split != 0 && k->scope == scope) {
-        kiln_fault(k, k->split - 1, KILN_MAIN_FAULT, 0, 0, 0);
-        k->lost = k->ghost = 1;
-    }
-}
-
-#define KILN_LOST (kiln_self->lost)
-#else
-#define KILN_LOST 0
-#endif
-
-KILN_INLINE void kiln_converge(void) {
+KILN_INLINE void kiln_raise(volatile __local uint* word, uint value) {
+    if (*word >= value)
+        return;
     if (KILN_SERIAL)
-        barrier(CLK_LOCAL_MEM_FENCE);
+        *word = value;
+    else
+        atomic_max(word, value);
 }
 
-KILN_INLINE bool kiln_takes(__private int* jump, int kind) {
-    const bool taken = *jump == kind;
-    *jump = taken ? 0 : *jump;
-    return taken;
+// Three pairs of words take turns, so that one can be cleared while another is still being read.
+KILN_INLINE void kiln_take_turn(KILN_SELF) {
+    k->turn = k->turn == 2 ? 0 : k->turn + 1;
+    const uint next = k->turn == 2 ? 0 : k->turn + 1;
+    if (k->localId == 0)
+        k->group->places[next][0] = k->group->places[next][1] = 0;
+}
+
+// The one barrier of a kernel that is inside out. `place` is the site at which the work-item waits,
+// plus one, or 0 if it has ended. The group finds its highest and its lowest place, each with a
+// work-item that is there, and goes on if they are one barrier.
+KILN_INLINE bool kiln_goes_on(KILN_SELF, uint place) {
+    volatile __local uint* pair = k->group->places[k->turn];
+    kiln_raise(pair, place << 16 | (ushort)~k->localId);
+    kiln_raise(pair + 1, ~place << 16 | (ushort)~k->localId);
+    barrier(KILN_ALL_FENCES);
+    k->highest = pair[0];
+    k->lowest = pair[1];
+    return (k->highest >> 16 == ~k->lowest >> 16) & (k->highest >> 16 != 0);
+}
+
+// Whoever still waits when the group stops is at a barrier that another did not reach.
+KILN_INLINE void kiln_part(KILN_SELF, uint place) {
+    if (place == 0)
+        return;
+    const bool isLowest = place == ~k->lowest >> 16;
+    kiln_tell(k, (place - 1) * KILN_FAULT_KINDS + KILN_MAIN_FAULT, 0,
+              k->item - k->localId + (ushort)~(isLowest ? k->highest : k->lowest),
+              (isLowest ? k->highest : ~k->lowest) >> 16);
 }
 
 // Comes before everything that a whole group must reach.
 KILN_INLINE void kiln_meet(KILN_SELF, uint site, uint fences) {
     kiln_mark(k, site, false);
-#if KILN_VOTES
-    if (k->split != 0) {
-        kiln_fault(k, site, KILN_MAIN_FAULT, 0, k->absent, k->split - 1);
-        k->lost = k->ghost = 1;
-    }
-#endif
 #if KILN_RACES
     kiln_fence(k, fences);
     // The shadow of local memory lies in global memory.
@@ -136,5 +112,4 @@ KILN_INLINE void kiln_meet(KILN_SELF, uint site, uint fences) {
 #endif
 }
 
-#define KILN_ALL_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define KILN_GLOBAL_IDS (uint)get_global_id(0), (uint)get_global_id(1), (uint)get_global_id(2)

@@ -2,7 +2,8 @@
 // switches are defined above this text; the structs of the log are mirrored in check/log.h.
 
 #define KILN_INLINE static inline __attribute__((always_inline))
-#define KILN_APART static __attribute__((noinline))
+// Merging two such calls can give a loop a second entry, which crashes PoCL.
+#define KILN_APART static __attribute__((noinline, nomerge))
 // Inlined checks run several times faster, and take a driver several times longer to compile.
 #if KILN_COMPACT
 #define KILN_CHECK KILN_APART
@@ -46,8 +47,7 @@ typedef struct {
 } KilnRegion;
 
 typedef struct {
-    long choice;
-    uint ballots[3][2];
+    uint places[3][2];
     uint slot, finished;
 } KilnGroup;
 
@@ -61,12 +61,8 @@ typedef struct {
     // Whether an access was suppressed, and the rounds that loops have made since.
     uint hurt, spent;
     int returned;
-#if KILN_VOTES || KILN_SLOTS
     volatile __local KilnGroup* group;
-#endif
-#if KILN_VOTES
-    uint ballot, ghost, lost, split, scope, absent;
-#endif
+    uint turn, highest, lowest;
 #if KILN_SLOTS
     __global ulong* slot;
 #endif
@@ -86,12 +82,6 @@ typedef struct {
 } KilnState;
 
 #define KILN_SELF __private KilnState* k
-
-#if KILN_VOTES
-#define KILN_GHOST (k->ghost)
-#else
-#define KILN_GHOST 0
-#endif
 
 KILN_INLINE void kiln_begin(KILN_SELF, __private KilnRegion* regions, __global KilnLog* log,
                             uint launch) {
@@ -133,17 +123,22 @@ KILN_APART void kiln_report(__global KilnLog* log, uint tally, uint launch, uint
         log->reports[place] = report;
 }
 
+KILN_INLINE void kiln_tell(KILN_SELF, uint tally, uint region, ulong first, ulong second) {
+    kiln_report(k->log, tally, k->launch, k->item, region, k->groupShape, first, second);
+}
+
+// Reports a work-item's fault at a site only the first time.
 KILN_INLINE void kiln_fault(KILN_SELF, uint site, uint kind, uint region, ulong first,
                             ulong second) {
     const uint tally = site * KILN_FAULT_KINDS + kind;
     const ulong bit = 1UL << tally % 64;
-    if (KILN_GHOST || (k->reported[tally / 64] & bit) != 0)
+    if ((k->reported[tally / 64] & bit) != 0)
         return;
     k->reported[tally / 64] |= bit;
-    kiln_report(k->log, tally, k->launch, k->item, region, k->groupShape, first, second);
+    kiln_tell(k, tally, region, first, second);
 }
 
 // A suppressed access may be the one that would have ended a loop.
-KILN_INLINE bool kiln_fuel(KILN_SELF) {
-    return (!k->hurt && !KILN_GHOST) || ++k->spent < 65536;
+KILN_INLINE bool kiln_is_spent(KILN_SELF) {
+    return k->hurt && ++k->spent > 65536;
 }

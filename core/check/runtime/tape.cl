@@ -34,7 +34,7 @@ KILN_APART bool kiln_open(KILN_SELF, uint site, bool flag, uint words) {
 }
 
 KILN_INLINE bool kiln_mark(KILN_SELF, uint site, bool flag) {
-    if (k->tape != 0 && !KILN_GHOST)
+    if (k->tape != 0)
         kiln_open(k, site, flag, 0);
     return flag;
 }
@@ -45,7 +45,7 @@ KILN_INLINE bool kiln_mark(KILN_SELF, uint site, bool flag) {
                                       const volatile __##space void* from, uint bytes) {          \
         bytes = done && bytes <= KILN_LARGEST_VALUE ? bytes : 0;                                  \
         const uint words = 3 + (bytes + 3) / 4;                                                   \
-        if (k->tape == 0 || KILN_GHOST || !kiln_open(k, site, !done, words))                      \
+        if (k->tape == 0 || !kiln_open(k, site, !done, words))                                    \
             return;                                                                               \
         __global uint* entry = k->tape + k->at - words;                                           \
         entry[0] = k->lastRegion;                                                                 \
