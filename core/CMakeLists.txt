@@ -70,7 +70,7 @@ kiln_layer(check
             # Instrumenting
             flow.cpp instrumented.cpp preprocess.cpp rewritebuiltins.cpp rewritecounts.cpp
             rewriteexpressions.cpp rewritememory.cpp rewriter.cpp rewritestatements.cpp
-            rewritebarriers.cpp
+            rewritebarriers.cpp uniformity.cpp
             # Debugging
             condition.cpp debugger.cpp history.cpp recording.cpp values.cpp
     USES project worker/client)
@@ -94,8 +94,8 @@ kiln_layer(exchange
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(workflow
-    SOURCES check.cpp correction.cpp document.cpp run.cpp setup.cpp verdict.cpp workbench.cpp
-            workbench.h workspace.cpp workspace.h
+    SOURCES check.cpp correction.cpp debugsession.cpp debugsession.h document.cpp run.cpp setup.cpp
+            verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp workspace.cpp workspace.h
     USES project check measure exchange
     PUBLIC Qt6::Core)
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

@@ -3,8 +3,10 @@ add_library(kiln_ui STATIC
     buffers/bufferchart.cpp buffers/bufferpanel.cpp buffers/buffertable.cpp buffers/heatmap.cpp
     buffers/playbar.cpp
     common/banner.cpp common/selection.h common/widgets.cpp
+    debugger/cellgrid.cpp debugger/debugcommands.cpp debugger/debugpanel.cpp
     devices/devicepanel.cpp
-    editor/codeeditor.cpp editor/editortabs.cpp editor/findbar.cpp editor/highlighting.cpp
+    editor/codeeditor.cpp editor/editormarks.cpp editor/editortabs.cpp editor/findbar.cpp
+    editor/highlighting.cpp
     launch/form.cpp launch/formarguments.cpp launch/formbuffers.cpp launch/formbuilder.cpp
     launch/formsteps.cpp launch/launchpanel.cpp launch/rowwidget.cpp launch/setupeditor.cpp
     theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp

@@ -47,8 +47,7 @@ bool concerns(const Witness& witness, const Recording::Entry& entry) {
 } // namespace
 
 Debugger::Debugger(std::shared_ptr<const Recording> recording, const WorkItem& item)
-    : m_recording(std::move(recording)),
-      m_item(ravel(m_recording->launch().localIdOf(item), m_recording->launch().shape.local)) {}
+    : m_recording(std::move(recording)), m_item(m_recording->indexOf(item)) {}
 
 Location Debugger::lineOf(std::uint32_t moment) const {
     return m_recording->program().lineAt(m_recording->siteAt(moment).offset());

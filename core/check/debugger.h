@@ -44,6 +44,9 @@ public:
     Debugger(std::shared_ptr<const Recording> recording, const WorkItem& item);
 
     [[nodiscard]] const Recording& recording() const { return *m_recording; }
+    [[nodiscard]] const std::shared_ptr<const Recording>& sharedRecording() const {
+        return m_recording;
+    }
     [[nodiscard]] std::uint32_t item() const { return m_item; }
     [[nodiscard]] std::uint32_t moment() const { return m_moment; }
     [[nodiscard]] Location line() const { return lineOf(m_moment); }

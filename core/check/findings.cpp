@@ -59,7 +59,7 @@ public:
           m_reach(log.reach[fault.report.region]),
           m_who(
               fmt::format("{}work-item {}",
-                          launches.size() > 1 ? fmt::format("in launch {}, ", m_launch.number) : "",
+                          m_launch.among > 1 ? fmt::format("in launch {}, ", m_launch.number) : "",
                           formatId(m_item.id))) {}
 
     [[nodiscard]] Diagnostics tell() const {

@@ -46,10 +46,13 @@ Flow::Flow(std::span<const syntax::Function* const> kernels) {
         explore(kernel->body);
     if (m_recursion != nullptr)
         return;
+    std::set<const syntax::Function*> functions = m_called;
+    functions.insert(kernels.begin(), kernels.end());
+    const Uniformity uniformity(functions);
     for (const syntax::Function* kernel : kernels)
-        m_barriers[kernel] = isCertain(kernel->body) ? Barriers::Certain
-                             : obstacleIn(*kernel)   ? Barriers::Intractable
-                                                     : Barriers::Doubtful;
+        m_barriers[kernel] = isCertain(kernel->body, uniformity, false) ? Barriers::Certain
+                             : obstacleIn(*kernel)                      ? Barriers::Intractable
+                                                                        : Barriers::Doubtful;
 }
 
 bool Flow::explore(const Node& node) {
@@ -78,17 +81,22 @@ bool Flow::needsTwin(const syntax::Function& function) const {
            }));
 }
 
-bool Flow::isCertain(const Node& node) const {
+bool Flow::isCertain(const Node& node, const Uniformity& uniformity, bool inLoop) const {
     if (!waits(node))
         return true;
+    if (const Node* condition = node.condition();
+        condition != nullptr &&
+        (!node.isLoop() || inLoop || uniformity.varies(*condition) ||
+         std::ranges::any_of(node.children, [](const Node& part) { return mayJump(part); })))
+        return false;
     bool jumped = false;
     for (const Node& child : node.children) {
-        if (waits(child) && (jumped || node.condition() != nullptr || child.kind == Kind::Label ||
-                             !isCertain(child)))
+        jumped = jumped || child.kind == Kind::Label;
+        if (waits(child) && (jumped || !isCertain(child, uniformity, inLoop || node.isLoop())))
             return false;
-        jumped = jumped || mayJump(child) || child.kind == Kind::Label;
+        jumped = jumped || mayJump(child);
     }
-    return node.callee == nullptr || isCertain(node.callee->body);
+    return node.callee == nullptr || isCertain(node.callee->body, uniformity, inLoop);
 }
 
 std::optional<Obstacle> Flow::obstacleIn(const syntax::Function& kernel) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "language/syntaxtree.h"
+#include "check/uniformity.h"
 
 #include <map>
 #include <set>
@@ -15,7 +15,8 @@ namespace kiln::check {
 [[nodiscard]] bool isCollective(std::string_view name);
 
 enum class Barriers : std::uint8_t {
-    /// There are none, or no condition, loop or jump has a say in them.
+    /// There are none, or they stand only in single loops that a whole group goes round alike.
+    /// PoCL gets nested ones wrong once checks are in them.
     Certain,
     Doubtful,
     /// Doubtful, with an obstacle.
@@ -45,7 +46,8 @@ public:
     [[nodiscard]] std::optional<Obstacle> obstacleIn(const syntax::Function& kernel) const;
 
 private:
-    [[nodiscard]] bool isCertain(const syntax::Node& node) const;
+    [[nodiscard]] bool isCertain(const syntax::Node& node, const Uniformity& uniformity,
+                                 bool inLoop) const;
     [[nodiscard]] std::optional<Obstacle>
     obstacleIn(const syntax::Node& node, std::vector<const syntax::Function*>& callers) const;
     bool explore(const syntax::Node& node);

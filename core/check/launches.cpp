@@ -51,6 +51,15 @@ WorkItem Launched::itemNumbered(std::uint32_t item) const {
     return itemAt(unravel(item / stride, groups()), unravel(item % stride, shape.local));
 }
 
+Result<WorkItem> Launched::firstOfGroup(const Extent& group) const {
+    const Extent counts = groups();
+    if (group.size() > counts.size() ||
+        !std::equal(group.begin(), group.end(), counts.begin(), std::less()))
+        return failure(fmt::format("there is no group {}: the last one is {}.", formatId(group),
+                                   formatId(unravel(volumeOf(counts) - 1, counts))));
+    return itemAt(group, {});
+}
+
 Extent Launched::groupOf(const WorkItem& item) const {
     return perAxis(shape, [&](auto axis) {
         return axis < item.id.size() ? (item.id[axis] - at(shape.offset, axis)) / shape.local[axis]
@@ -79,6 +88,8 @@ std::vector<Launched> launchesIn(const Timeline& timeline) {
                  name.substr(name.starts_with(checkedPrefix) ? checkedPrefix.size() : 0),
                  event.what->shape});
     }
+    for (Launched& launch : launches)
+        launch.among = launches.size();
     return launches;
 }
 

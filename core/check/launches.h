@@ -11,6 +11,8 @@ struct Launched {
     std::uint32_t number = 0;
     std::string kernel;
     LaunchShape shape;
+    /// How many launches the pass has.
+    std::uint32_t among = 1;
 
     /// With the local size that the kernel itself saw, which may have been the driver's choice.
     [[nodiscard]] Launched withGroupShape(std::uint64_t packed) const;
@@ -19,6 +21,7 @@ struct Launched {
     /// These need the local size.
     [[nodiscard]] WorkItem itemAt(const Extent& group, const Extent& localId) const;
     [[nodiscard]] WorkItem itemNumbered(std::uint32_t item) const;
+    [[nodiscard]] Result<WorkItem> firstOfGroup(const Extent& group) const;
     [[nodiscard]] Extent groupOf(const WorkItem& item) const;
     [[nodiscard]] Extent localIdOf(const WorkItem& item) const;
     [[nodiscard]] Extent groups() const;

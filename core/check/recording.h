@@ -42,6 +42,9 @@ public:
     [[nodiscard]] const Extent& group() const { return m_group; }
     [[nodiscard]] std::uint32_t items() const { return m_tracks.size(); }
     [[nodiscard]] WorkItem workItem(std::uint32_t item) const;
+    [[nodiscard]] std::uint32_t indexOf(const WorkItem& item) const {
+        return ravel(m_launch.localIdOf(item), m_launch.shape.local);
+    }
     /// Whether it ends early because the tape was full.
     [[nodiscard]] bool isCutShort() const { return m_cutShort; }
 

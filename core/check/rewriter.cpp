@@ -166,14 +166,18 @@ std::string Rewriter::twinHeading(const syntax::Heading& heading, bool asKernel)
                            between(heading.closing + 1, heading.end));
     }
     std::string companions;
+    // PoCL does not resolve a local array's address that the compiler moves into a static function.
+    bool takesLocal = false;
     for (const syntax::Variable* parameter : function.parameters) {
         if (hasCompanion(*parameter->type))
             companions += ", int " + companionOf(*parameter);
+        if (const Type* pointee = parameter->type->inner)
+            takesLocal = takesLocal || pointee->space == AddressSpace::Local || pointee->space == AddressSpace::Generic;
     }
     // A kernel that another calls has attributes that no other function may have.
     const bool bare = front.find("_work_group_size") != std::string::npos ||
                       front.find("vec_type_hint") != std::string::npos;
-    return fmt::format("static {} kiln_twin_{}({}__private KilnState* kiln_self{}){}",
+    return fmt::format("{}{} kiln_twin_{}({}__private KilnState* kiln_self{}){}", takesLocal ? "" : "static ",
                        bare ? "void" : std::regex_replace(front, linkage, ""), function.name, own,
                        companions, between(heading.closing + 1, heading.end));
 }
@@ -247,6 +251,10 @@ std::string Rewriter::twinBody(const Function& function, bool asKernel) {
     std::string text = asKernel ? kernelPrologue(function) : "";
     const std::string body = framedBody();
     text += m_current.insideOut ? aroundOneBarrier(body) : body;
+    // The early return makes every barrier conditional to PoCL, which then takes the branches after
+    // the last for uniform, unless they meet at one more.
+    if (asKernel && !m_current.insideOut && m_flow.waits(function.body))
+        text += "kiln_converge();\n";
     if (asKernel) {
         m_program.ownLocalBytes[function.name] = m_current.localBytes;
         text += m_probes.needsSlots() ? "KILN_FLUSH\nkiln_disperse(kiln_self);\n" : "";

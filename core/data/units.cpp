@@ -32,6 +32,15 @@ std::string formatCount(std::uint64_t count) {
     return fmt::format("{}", fmt::group_digits(count));
 }
 
+std::string formatBriefly(std::uint64_t count) {
+    auto scaled = static_cast<double>(count);
+    std::size_t steps = 0;
+    for (; scaled >= 999.5; scaled /= 1000)
+        ++steps;
+    return steps == 0 ? std::to_string(count)
+                      : fmt::format("{:.{}f}{}", scaled, scaled < 9.95 ? 1 : 0, " kMGTPE"[steps]);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     std::string_view ending;
     if (count != 1)

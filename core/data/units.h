@@ -13,6 +13,8 @@ using Nanoseconds = std::chrono::nanoseconds;
 
 /// "1,048,576"
 [[nodiscard]] std::string formatCount(std::uint64_t count);
+/// "512", "49k", "1.3M"
+[[nodiscard]] std::string formatBriefly(std::uint64_t count);
 /// "1 element", "24 elements"
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 /// "512 B", "48 KiB", "21.5 GiB"

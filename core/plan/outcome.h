@@ -27,6 +27,7 @@ struct Failure {
     Status status = Status::Crash;
     Diagnostics diagnostics;
     std::string log; ///< The driver's own words, if it had any.
+    bool operator==(const Failure&) const = default;
 };
 
 template <class T>

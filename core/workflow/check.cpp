@@ -97,7 +97,7 @@ CheckReport finishCheck(std::shared_ptr<const Setup> setup, const PreparedCheck&
 }
 
 CheckMemory::Entry& CheckMemory::entryFor(const Plan& plan, const Device& device) {
-    constexpr std::size_t kept = 4;
+    constexpr std::size_t kept = 6;
     const auto known = std::ranges::find_if(m_recent, [&](const Entry& entry) {
         return entry.device == device.address && entry.plan == plan;
     });
@@ -107,6 +107,15 @@ CheckMemory::Entry& CheckMemory::entryFor(const Plan& plan, const Device& device
         m_recent.push_front({device.address, plan});
     m_recent.resize(std::min(m_recent.size(), kept));
     return m_recent.front();
+}
+
+std::shared_ptr<const Setup> CheckMemory::corrected(std::shared_ptr<const Setup> setup,
+                                                    const Device& device) {
+    const auto& report = entryFor(setup->plan, device).report;
+    const auto better = report && report->checked
+                            ? correctGuesses(*setup, report->checked->shortfalls, device)
+                            : nullptr;
+    return better && entryFor(better->plan, device).report ? corrected(better, device) : setup;
 }
 
 CheckReport checkSetup(std::shared_ptr<const Setup> setup, const Device& device, WorkerPool& pool,

@@ -55,6 +55,9 @@ public:
 
     /// It stays valid until the next call.
     [[nodiscard]] Entry& entryFor(const Plan& plan, const Device& device);
+    /// The set-up with the corrections that checks have already made to its guesses.
+    [[nodiscard]] std::shared_ptr<const Setup> corrected(std::shared_ptr<const Setup> setup,
+                                                         const Device& device);
 
 private:
     std::list<Entry> m_recent;
@@ -78,6 +81,7 @@ struct Recorded {
     std::shared_ptr<const check::Recording> recording;
     WorkItem item;
     std::optional<Witness> witness;
+    bool operator==(const Recorded&) const = default;
 };
 
 [[nodiscard]] Outcome<Recorded> record(const Setup& setup, const Device& device, WorkerPool& pool,

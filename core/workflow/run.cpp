@@ -124,11 +124,8 @@ private:
         CheckMemory::Entry& known = (m_control.memory != nullptr ? *m_control.memory : forgetful)
                                         .entryFor(m_setup.plan, device);
         if (known.report) {
-            const auto& seen = known.report->checked;
             m_report.provisional = known.report->status == Status::Fault;
-            // A guess that is about to be corrected need not run.
-            const bool ran =
-                !(seen && correctGuesses(m_setup, seen->shortfalls, device)) && firstPass();
+            const bool ran = firstPass();
             adopt(*known.report);
             return ran && m_report.status != Status::Fault;
         }

@@ -14,8 +14,6 @@ using namespace std::chrono_literals;
 /// Pauses in typing after which the forms follow, and the driver builds.
 constexpr auto analysisPause = 120ms;
 constexpr auto buildPause = 250ms;
-/// A run that a newer one has replaced gets this long to end by itself, which spares its worker.
-constexpr auto graceForOldRun = 400ms;
 
 } // namespace
 
@@ -65,8 +63,8 @@ void Workbench::rescan(const std::string& preferred) {
             edited(false);
             Q_EMIT devicesChanged();
             Q_EMIT problemsChanged();
-            if (m_stage)
-                run();
+            if (m_waitingJob)
+                startJob(Job(m_waitingJob));
         });
 }
 
@@ -96,6 +94,8 @@ void Workbench::activate(const fs::path& file) {
     m_entry = entry;
     m_setup.reset();
     m_compilerProblems.clear();
+    m_check.reset();
+    m_checkIsLatest = false;
     m_deviceThread.start([report = std::move(m_report), results = std::move(m_results)] {});
     edited(false);
     Q_EMIT setupChanged();
@@ -136,11 +136,12 @@ void Workbench::closeAllBut(const std::vector<fs::path>& kept) {
 }
 
 void Workbench::edited(bool typed) {
-    const bool wasCurrent = !isReportStale();
+    const bool wasCurrent = !isReportStale() || currentCheck() != nullptr;
     ++m_revision;
     m_buildPause.stop();
     m_analysisPause.start(typed ? analysisPause : 0ms);
     m_buildPause.setInterval(typed || m_setup ? buildPause - analysisPause : 0ms);
+    Q_EMIT revised();
     if (wasCurrent) {
         Q_EMIT stateChanged();
         Q_EMIT problemsChanged();
@@ -209,6 +210,10 @@ void Workbench::buildAhead() {
             m_compilerProblems = found;
             keepWarm();
             Q_EMIT problemsChanged();
+            if (m_checksBounds && !m_stage && !hasErrors(found))
+                m_deviceThread.start([this, setup = m_setup, chosen = *device()] {
+                    compileCheckAhead(*setup, chosen, m_pool, m_checkMemory);
+                });
             Q_EMIT compiledAhead();
         });
 }
@@ -216,104 +221,6 @@ void Workbench::buildAhead() {
 void Workbench::keepWarm() {
     if (device() != nullptr && !m_stage)
         m_deviceThread.start([this, address = device()->address] { m_pool.keepWarm(address); });
-}
-
-void Workbench::dropRun() {
-    ++m_runNumber;
-    m_brakes.supersede.request_stop();
-    const std::stop_source old = std::exchange(m_brakes, {}).stop;
-    QTimer::singleShot(graceForOldRun, this, [old] { old.request_stop(); });
-}
-
-void Workbench::run() {
-    if (m_entry.empty())
-        return;
-    dropRun();
-    m_stage = Stage::Starting;
-    Q_EMIT runStarted();
-    Q_EMIT stateChanged();
-    if (!m_inventory)
-        return; // The scan that is under way starts the run when it ends.
-    const std::uint64_t revision = m_revision;
-    if (device() == nullptr)
-        return adoptReport(std::make_shared<RunReport>(RunReport{.status = Status::NoDevice}),
-                           revision, true);
-
-    m_analysisPause.stop();
-    m_buildPause.stop();
-    const auto post = [this, number = m_runNumber](const std::function<void()>& call) {
-        m_deviceThread.post([this, number, call] {
-            if (number == m_runNumber)
-                call();
-        });
-    };
-    RunControl control{.watch = {m_brakes.stop.get_token(), m_timeLimit},
-                       .superseded = m_brakes.supersede.get_token()};
-    control.watch.onStage = [=, this](Stage stage) {
-        post([=, this] {
-            m_stage = stage;
-            Q_EMIT stateChanged();
-        });
-    };
-    control.watch.onPrinted = [=, this](const Printed& text) {
-        post([=, this] { Q_EMIT printed(text); });
-    };
-    control.onResult = [=, this](const RunReport& report) {
-        post([=, this, copy = std::make_shared<RunReport>(report)] {
-            adoptReport(copy, revision, false);
-        });
-    };
-    // The set-up is always read afresh: a header or a data file may have changed on disk.
-    m_deviceThread.start([=, this, load = setupJob(false), chosen = *device(),
-                          brake = m_brakes.stop] {
-        if (control.superseded.stop_requested())
-            return;
-        const std::stop_callback onShutdown(m_shutdown.get_token(), [&] { brake.request_stop(); });
-        const auto setup = load();
-        if (!hasErrors(setup->analysis.diagnostics))
-            m_deviceThread.post([=, this] { adoptSetup(setup, revision); });
-        post([=, this,
-              report = std::make_shared<RunReport>(kiln::run(setup, chosen, m_pool, control))] {
-            adoptReport(report, revision, true);
-        });
-    });
-}
-
-void Workbench::adoptReport(const std::shared_ptr<const RunReport>& report, std::uint64_t revision,
-                            bool finished) {
-    // Letting go of a report may end its worker, and waiting for that is not for this thread.
-    m_deviceThread.start([old = m_report, oldResults = m_results] {});
-    m_report = report;
-    m_reportRevision = revision;
-    const bool workerLost = report->status == Status::Crash || report->status == Status::Timeout ||
-                            report->status == Status::Stopped;
-    if (report->pass() != nullptr && !workerLost)
-        m_results = report;
-    else if (report->status != Status::BuildError &&
-             (report->status != Status::Invalid || !hasErrors(report->setup->problems)))
-        m_results.reset();
-    if (revision == m_revision && report->setup) {
-        m_compilerProblems = report->diagnostics;
-        std::erase_if(m_compilerProblems, [](const Diagnostic& diagnostic) {
-            return diagnostic.code != Code::Compiler;
-        });
-    }
-    m_stage = finished ? std::nullopt : std::optional(Stage::Timing);
-    Q_EMIT reportChanged();
-    Q_EMIT stateChanged();
-    Q_EMIT problemsChanged();
-    if (finished && !isSetupCurrent())
-        analyze();
-    keepWarm();
-}
-
-void Workbench::stop() {
-    if (!m_stage)
-        return;
-    m_brakes.stop.request_stop();
-    dropRun();
-    adoptReport(std::make_shared<RunReport>(RunReport{.status = Status::Stopped}), m_revision,
-                true);
 }
 
 Diagnostics Workbench::problems() const {
@@ -330,6 +237,8 @@ Diagnostics Workbench::problems() const {
         add(m_setup->problems);
     if (m_report && !isReportStale())
         add(m_report->diagnostics);
+    if (currentCheck() != nullptr)
+        add(m_check->diagnostics);
     if (m_inventory && m_inventory->devices.empty()) {
         add({noDeviceAdvice()});
         add(m_inventory->problems);

@@ -49,53 +49,85 @@ public:
     /// Closes those files, with their edits.
     void closeAllBut(const std::vector<std::filesystem::path>& kept);
 
+    void setChecksBounds(bool checks) { m_checksBounds = checks; }
+    /// Each of these three replaces any job that is under way.
     void run();
+    void check();
+    void record(const DebugTarget& target);
     void stop();
-    /// Nothing while no run is under way.
+    /// Nothing while no job is under way.
     [[nodiscard]] std::optional<Stage> stage() const { return m_stage; }
     /// The last run, which has no timing yet while `stage` is `Timing`.
     [[nodiscard]] const std::shared_ptr<const RunReport>& report() const { return m_report; }
     /// The last run whose buffers can still be read.
     [[nodiscard]] const std::shared_ptr<const RunReport>& results() const { return m_results; }
+    /// The last check, unless there has been an edit since.
+    [[nodiscard]] const CheckReport* currentCheck() const {
+        return m_checkRevision == m_revision ? m_check.get() : nullptr;
+    }
+    /// The last check, unless a run came after it.
+    [[nodiscard]] const CheckReport* latestCheck() const {
+        return m_checkIsLatest ? m_check.get() : nullptr;
+    }
     [[nodiscard]] bool isReportStale() const { return m_reportRevision != m_revision; }
     [[nodiscard]] bool areResultsStale() const { return isReportStale() || m_results != m_report; }
 
-    /// The set-up's, the compiler's and, until the next edit, the last run's.
+    /// The set-up's, the compiler's and, until the next edit, the last run's and check's.
     [[nodiscard]] Diagnostics problems() const;
 
 Q_SIGNALS:
     void devicesChanged();
     void setupChanged();
     void problemsChanged();
-    /// A run began, moved on or ended, or its results went stale.
+    /// There is a new revision.
+    void revised();
+    /// A job began, moved on or ended, or its results went stale.
     void stateChanged();
     void runStarted();
     void reportChanged();
+    void checked();
+    void recorded(const kiln::Outcome<kiln::Recorded>& outcome);
     void printed(const kiln::Printed& text);
     /// The background build for the present revision has ended.
     void compiledAhead();
 
 private:
-    /// A run's two ways to end early.
+    /// A job's two ways to end early.
     struct Brakes {
         std::stop_source stop;
         std::stop_source supersede;
     };
 
+    /// What a job has on the device's thread. `post` calls back to this one, unless the job has
+    /// been dropped by then.
+    struct JobContext {
+        std::shared_ptr<const Setup> setup;
+        Device device;
+        std::uint64_t revision = 0;
+        RunControl control;
+        std::function<void(const std::function<void()>&)> post;
+    };
+    using Job = std::function<void(JobContext&)>;
+
     void edited(bool typed);
-    void dropRun();
     [[nodiscard]] std::function<std::shared_ptr<const Setup>()> setupJob(bool forForms) const;
     void analyze();
     void adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision);
     void buildAhead();
+    void keepWarm();
+
+    // workbenchjobs.cpp
+    void startJob(const Job& job);
+    void endJob(const std::shared_ptr<const Setup>& used, std::uint64_t revision);
+    void dropJob();
     void adoptReport(const std::shared_ptr<const RunReport>& report, std::uint64_t revision,
                      bool finished);
-    void keepWarm();
 
     Workspace m_workspace;
     std::shared_ptr<const Inventory> m_inventory;
     std::optional<std::size_t> m_device;
     Nanoseconds m_timeLimit = defaultTimeLimit;
+    bool m_checksBounds = true;
 
     /// The source or project file that is active, and for others the one that they were last part
     /// of.
@@ -110,9 +142,16 @@ private:
     std::shared_ptr<const RunReport> m_report;
     std::shared_ptr<const RunReport> m_results;
     std::uint64_t m_reportRevision = 0;
+    std::shared_ptr<const CheckReport> m_check;
+    std::uint64_t m_checkRevision = 0;
+    bool m_checkIsLatest = false;
 
     std::optional<Stage> m_stage;
-    std::uint64_t m_runNumber = 0;
+    /// Whether the latest job is a run.
+    bool m_running = false;
+    std::uint64_t m_jobNumber = 0;
+    /// The scan for devices starts this when it ends.
+    Job m_waitingJob;
     Brakes m_brakes;
     std::stop_source m_shutdown;
     QTimer m_analysisPause;
@@ -120,6 +159,7 @@ private:
 
     /// Used by the device's thread only. The threads come last, so that they end first.
     WorkerPool m_pool;
+    CheckMemory m_checkMemory;
     Background m_analysisThread;
     Background m_deviceThread;
 };

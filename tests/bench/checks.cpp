@@ -1,11 +1,10 @@
 #include "bench/bench.h"
+#include "data/files.h"
 #include "support/scratch.h"
 #include "workflow/run.h"
 
 #include <QRandomGenerator>
 #include <fmt/core.h>
-
-#include <thread>
 
 namespace kiln::bench {
 namespace {
@@ -35,9 +34,10 @@ double inMilliseconds(Nanoseconds time) {
     return std::chrono::duration<double, std::milli>(time).count();
 }
 
-/// A macro that makes a program one which no compiler cache has seen.
-std::string unseenMacro() {
-    return fmt::format("UNSEEN={}", QRandomGenerator::global()->generate());
+/// The source with a line that no compiler cache has seen.
+std::string unseen(const std::string& source) {
+    return fmt::format("{}\n__constant uint unseen = {};\n", source,
+                       QRandomGenerator::global()->generate());
 }
 
 /// The device to measure, and the simulator with its own defaults: optimised, and checking bounds.
@@ -53,9 +53,11 @@ public:
             chooseDevice(m_inventory.devices, wanted != nullptr ? wanted : "").value());
     }
     [[nodiscard]] std::shared_ptr<Setup> load(const std::filesystem::path& file,
-                                              const Overrides& overrides) const {
+                                              const Overrides& overrides,
+                                              const UnsavedFiles& unsaved = {}) const {
         return std::make_shared<Setup>(
-            loadSetup({.file = file, .overrides = overrides}, {m_inventory.devices, &device()}));
+            loadSetup({.file = file, .unsaved = unsaved, .overrides = overrides},
+                      {m_inventory.devices, &device()}));
     }
 
     [[nodiscard]] double plainTime(const Setup& setup, const Device& on) {
@@ -128,13 +130,15 @@ void compareCommands(test::Scratch& files) {
     if (test::execute("cc", {"-O2", "main.c", "-lOpenCL", "-lm"}, files / "host").status != 0 ||
         test::execute("oclgrind", {"--version"}).status != 0)
         return;
+    const std::string source = files.read("matmul.cl");
     Samples kiln;
     Samples peer;
     for (int round = 0; round < rounds; ++round) {
         peer.push_back(timeOf([&] {
             std::ignore = test::execute("oclgrind", {"--data-races", "./a.out"}, files / "host");
         }));
-        kiln.push_back(timeOf([&] { cli({"check", "matmul.cl", "-D", unseenMacro()}); }));
+        files.write("matmul.cl", unseen(source));
+        kiln.push_back(timeOf([&] { cli({"check", "matmul.cl"}); }));
     }
     report("oclgrind --data-races, whole", peer);
     report("kiln-cli check, whole", kiln, peer);
@@ -160,7 +164,8 @@ void checkDelay() {
             rig.pool().keepWarm(rig.device().address);
             rig.pool().workerFor(rig.device().address)->settle({});
             rig.pool().waitForQuiet({});
-            const auto setup = rig.load(test::examplePath(name), {.macros = {unseenMacro()}});
+            const auto source = test::examplePath(name).replace_filename(name + ".cl");
+            const auto setup = rig.load(source, {}, {{source, unseen(readFile(source).value())}});
             std::stop_source enough;
             const auto onResult = [&](const RunReport& so) {
                 std::ignore = !so.provisional && enough.request_stop();

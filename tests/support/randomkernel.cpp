@@ -27,9 +27,9 @@ uint swapped(__local uint* tile, uint value) {
 }
 )";
 
-/// In the patterns below, E stands for any expression, S for statements that a work-item may run
-/// alone, G for statements that its group runs together, and U for a condition that is the same
-/// across a group. J leaves a loop, and N is a new name.
+/// In the patterns below, $E stands for any expression, $S for statements that a work-item may run
+/// alone, $G for statements that its group runs together, and $U for a condition that is the same
+/// across a group. $J leaves a loop, and $N is a new name.
 class Writer {
 public:
     explicit Writer(std::uint64_t seed) : m_seed(seed) {}
@@ -67,8 +67,8 @@ private:
                       "in[get_global_id(0) / 8] & 1", "lid < 8", "lid > 8"}));
         std::string text;
         for (std::uint64_t count = 1 + draw(2); count > 0; --count)
-            text += expand(kind == 'G' && draw(3) > 0 ? together(depth) : alone(depth), depth - 1,
-                           inLoop) +
+            text += expand(kind == 'G' && draw(3) > 0 ? together(depth, inLoop) : alone(depth),
+                           depth - 1, inLoop) +
                     "\n";
         return text;
     }
@@ -95,12 +95,20 @@ private:
                      "switch ($E % 4) { case 0: $S case 1: $S break; default: $S }"});
     }
 
-    std::string_view together(int depth) {
+    std::string_view exchange() {
+        return pick({"x ^= swapped(tile, $E);", "tile[lid] = $E; barrier(CLK_LOCAL_MEM_FENCE); y "
+                                                "+= tile[$E % 8]; barrier(CLK_LOCAL_MEM_FENCE);"});
+    }
+
+    std::string_view together(int depth, bool inLoop) {
+        // Half of the kernels keep to barriers that the checker leaves as they are.
+        if (m_seed % 2 == 1)
+            return inLoop || draw(3) == 0
+                       ? exchange()
+                       : "for (uint $N = get_group_id(0) & 1; $N < n; ++$N) { $G $G }";
         if (depth <= 0 || draw(4) == 0)
-            return pick({"x ^= swapped(tile, $E);",
-                         "tile[lid] = $E; barrier(CLK_LOCAL_MEM_FENCE); y += tile[$E % 8]; "
-                         "barrier(CLK_LOCAL_MEM_FENCE);",
-                         "if ($U) $J", "if (lid & 1) { $S if (n == 99) return; }",
+            return pick({exchange(), exchange(), "if ($U) $J",
+                         "if (lid & 1) { $S if (n == 99) return; }",
                          "if ($U) { $S if ($U) return; }"});
         return pick(
             {"if ($U) { $G }", "if ($U) { $G } else { $G }",

@@ -35,7 +35,8 @@ std::optional<std::uint64_t> firstWrong(const RunReport& report, BufferId buffer
 
 } // namespace
 
-BufferPanel::BufferPanel(Workbench& bench) : m_bench(bench) {
+BufferPanel::BufferPanel(Workbench& bench, DebugSession& debugging)
+    : m_bench(bench), m_debugging(debugging) {
     const auto changed = [this] { invalidate(); };
     m_ways = new Segments({tr("Table"), tr("Line"), tr("Histogram"), tr("Heat Map"), tr("Picture")},
                           changed);
@@ -46,7 +47,13 @@ BufferPanel::BufferPanel(Workbench& bench) : m_bench(bench) {
         ++m_frame;
         invalidate();
     });
-    m_table = new BufferTable([this](const QString& text) { m_readout->setText(text); });
+    m_table = new BufferTable([this](const QString& text) { m_readout->setText(text); },
+                              [this] { findWriter(); });
+    m_writer =
+        iconButton("debug", tr("Go to the work-item and line that wrote the element you clicked"),
+                   [this] { findWriter(); });
+    m_writer->setText(tr("Who Wrote It?"));
+    m_writer->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_stack->addWidget(m_table);
     m_views[Way::Table] = {m_table, m_table};
     m_aspect->addItems({tr("After"), tr("Before"), tr("Expected"), tr("Difference")});
@@ -64,7 +71,7 @@ BufferPanel::BufferPanel(Workbench& bench) : m_bench(bench) {
     stack(detail, {row({m_ways, m_aspect, m_component, nullptr, m_hex, m_index,
                         iconButton("save", tr("Save this buffer…"), [this] { save(); })},
                        {6, 5, 8, 2}),
-                   row({m_verdict, m_previous, m_next, nullptr}, {10, 1, 8, 1}), m_stack})
+                   row({m_verdict, m_previous, m_next, nullptr, m_writer}, {10, 1, 8, 1}), m_stack})
         ->addLayout(row({m_playBar, m_readout, nullptr, m_summary}, {10, 2, 10, 3}));
     auto* splitter = new QSplitter;
     splitter->addWidget(m_list);
@@ -162,6 +169,8 @@ void BufferPanel::updateControls() {
     if (!(buffer.written || expected) ||
         (!expected && m_aspect->currentIndex() == static_cast<int>(Aspect::Expected)))
         m_aspect->setCurrentIndex(0);
+    m_writer->setVisible(buffer.written && way() != Way::Line && way() != Way::Histogram);
+    m_writer->setEnabled(!m_bench.areResultsStale() && m_playBar->isAtEnd());
     m_hex->setVisible(way() == Way::Table);
     m_index->setVisible(way() != Way::Histogram);
 
@@ -233,6 +242,16 @@ void BufferPanel::findMismatch(bool backward) {
                        element && asked.hasSameLayout(m_viewing))
                        goTo(*element);
                });
+}
+
+void BufferPanel::findWriter() {
+    if (m_writer->isHidden() || !m_writer->isEnabled())
+        return;
+    if (const auto element = currentView().chosenElement();
+        element && *element < m_viewing.buffer().elements())
+        m_debugging.show(ElementId{m_viewing.series.buffer, *element});
+    else
+        m_readout->setText(tr("Click an element first."));
 }
 
 void BufferPanel::save() {

@@ -3,7 +3,7 @@
 #include "buffers/buffertable.h"
 #include "buffers/playbar.h"
 #include "common/lazypanel.h"
-#include "workflow/workbench.h"
+#include "workflow/debugsession.h"
 
 #include <QListWidget>
 #include <QStackedWidget>
@@ -13,7 +13,7 @@ namespace kiln {
 /// The buffers of the last run, each with its verdict, and the ways to look at one.
 class BufferPanel : public LazyPanel {
 public:
-    explicit BufferPanel(Workbench& bench);
+    BufferPanel(Workbench& bench, DebugSession& debugging);
 
 protected:
     void refresh() override;
@@ -30,8 +30,10 @@ private:
     void goToTyped();
     void findMismatch(bool backward);
     void save();
+    void findWriter();
 
     Workbench& m_bench;
+    DebugSession& m_debugging;
     Viewing m_viewing;
     Way m_shownWay = Way::Table;
     std::uint64_t m_frame = 0;
@@ -47,6 +49,7 @@ private:
     QLineEdit* m_index = new QLineEdit;
     QToolButton* m_previous;
     QToolButton* m_next;
+    QToolButton* m_writer;
     Label* m_verdict = new Label;
     Label* m_summary = new Label({}, &Colors::dim);
     Label* m_readout = new Label;

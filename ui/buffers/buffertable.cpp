@@ -29,7 +29,8 @@ qsizetype lettersFor(Scalar scalar, const Summary& summary, bool hex) {
 
 } // namespace
 
-BufferTable::BufferTable(Readout readout) : m_readout(std::move(readout)) {
+BufferTable::BufferTable(Readout readout, std::function<void()> onOpen)
+    : m_readout(std::move(readout)), m_onOpen(std::move(onOpen)) {
     setFrameShape(QFrame::NoFrame);
     setFont(codeFont());
     setAccessibleName(tr("Buffer contents"));
@@ -302,6 +303,9 @@ void BufferTable::keyPressEvent(QKeyEvent* event) {
         return moveTo({0, m_grid ? 0 : column});
     case Qt::Key_End:
         return moveTo({m_size.row, m_grid ? m_size.column : column});
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return m_onOpen();
     case Qt::Key_Copy:
         return QApplication::clipboard()->setText(contentOf(m_current).text);
     default:

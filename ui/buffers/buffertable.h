@@ -12,10 +12,14 @@ namespace kiln {
 /// a quarter of a billion cannot afford, so this paints the rows itself.
 class BufferTable : public QAbstractScrollArea, public BufferView {
 public:
-    explicit BufferTable(Readout readout);
+    /// `onOpen` is called when an element is double-clicked, or Enter is pressed on it.
+    BufferTable(Readout readout, std::function<void()> onOpen);
 
     void view(const Viewing& viewing) override;
     void goTo(std::uint64_t element) override;
+    [[nodiscard]] std::optional<std::uint64_t> chosenElement() const override {
+        return currentElement();
+    }
 
     [[nodiscard]] std::uint64_t currentElement() const { return elementAt(m_current); }
 
@@ -38,6 +42,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void scrollContentsBy(int dx, int dy) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { m_onOpen(); }
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -53,6 +58,7 @@ private:
     void describeCurrent();
 
     Readout m_readout;
+    std::function<void()> m_onOpen;
     Viewing m_viewing;
     std::vector<Component> m_components;
     Bytes m_poison;

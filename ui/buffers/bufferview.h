@@ -41,6 +41,10 @@ public:
     virtual void view(const Viewing& viewing) = 0;
     /// Brings an element into view.
     virtual void goTo(std::uint64_t element) = 0;
+    /// The element that the user clicked last, in a view in which one can be.
+    [[nodiscard]] virtual std::optional<std::uint64_t> chosenElement() const {
+        return std::nullopt;
+    }
 };
 
 } // namespace kiln

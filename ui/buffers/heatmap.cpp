@@ -223,13 +223,15 @@ void HeatMap::paintScale(QPainter& painter) const {
     painter.drawText(labels, Qt::AlignBottom, QString::number(m_range.low + 0.0, 'g', 4));
 }
 
-void HeatMap::readOut(QPointF position) const {
+std::optional<std::uint64_t> HeatMap::readOut(QPointF position) {
     const QPointF cell = cellAt(position);
     const auto step = static_cast<double>(m_window.step);
     const QPoint sample(qFloor((cell.x() - static_cast<double>(m_window.left)) / step),
                         qFloor((cell.y() - static_cast<double>(m_window.top)) / step));
-    if (!m_image.valid(sample))
-        return m_readout({});
+    if (!m_image.valid(sample)) {
+        m_readout({});
+        return std::nullopt;
+    }
     const Buffer& buffer = m_viewing.buffer();
     const std::uint64_t index = (m_window.top + sample.y() * m_window.step) * m_window.rowLength +
                                 m_window.left + sample.x() * m_window.step;
@@ -242,6 +244,7 @@ void HeatMap::readOut(QPointF position) const {
     m_readout(element < buffer.elements()
                   ? qs(buffer.nameOfElement(element)) + " = " + values.join(", ")
                   : QString());
+    return element < buffer.elements() ? std::optional(element) : std::nullopt;
 }
 
 void HeatMap::resizeEvent(QResizeEvent* /*event*/) {
@@ -254,7 +257,7 @@ void HeatMap::wheelEvent(QWheelEvent* event) {
 
 void HeatMap::mousePressEvent(QMouseEvent* event) {
     m_grabbed = cellAt(event->position());
-    readOut(event->position());
+    m_chosen = readOut(event->position());
 }
 
 void HeatMap::mouseMoveEvent(QMouseEvent* event) {

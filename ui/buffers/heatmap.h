@@ -20,6 +20,7 @@ public:
 
     void view(const Viewing& viewing) override;
     void goTo(std::uint64_t element) override;
+    [[nodiscard]] std::optional<std::uint64_t> chosenElement() const override { return m_chosen; }
     [[nodiscard]] const QImage& image() const { return m_image; }
 
 protected:
@@ -47,10 +48,12 @@ private:
     void colorScale(std::span<QRgb> pixels);
     void colorPicture(std::span<QRgb> pixels) const;
     void paintScale(QPainter& painter) const;
-    void readOut(QPointF position) const;
+    /// Gives the element there, if there is one.
+    std::optional<std::uint64_t> readOut(QPointF position);
 
     Mode m_mode;
     Readout m_readout;
+    std::optional<std::uint64_t> m_chosen;
     Viewing m_viewing;
     std::uint32_t m_channels = 1;
     /// The buffer in cells, the cell in the middle of the canvas, and pixels per cell.

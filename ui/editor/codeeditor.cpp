@@ -109,6 +109,14 @@ void CodeEditor::applyTheme() {
     setCaretLineVisible(m_syntax != Syntax::Plain);
     m_marginDigits = 0;
     fitMargin();
+    Q_EMIT themeApplied();
+}
+
+int CodeEditor::marginsWidth() const {
+    int sum = 0;
+    for (int margin = 0; margin < margins(); ++margin)
+        sum += marginWidth(margin);
+    return sum;
 }
 
 void CodeEditor::fitMargin() {
@@ -237,8 +245,8 @@ void CodeEditor::annotate() {
     std::map<int, std::pair<QStringList, Severity>> byLine;
     for (const Diagnostic& problem : m_annotated) {
         const auto line = static_cast<int>(problem.location.line);
-        const qsizetype columns = (viewport()->width() - marginWidth(0) - marginWidth(1)) / letter -
-                                  indentation(line) - 2;
+        const qsizetype columns =
+            (viewport()->width() - marginsWidth()) / letter - indentation(line) - 2;
         byLine.try_emplace(line, QStringList(), problem.severity)
             .first->second.first.append(
                 wrapped(sentence(problem.message), std::max(narrowest, columns)));

@@ -30,6 +30,13 @@ public:
     /// Counting from 1, as diagnostics do.
     void goTo(std::uint32_t line, std::uint32_t column);
     [[nodiscard]] int caretLine() const;
+    [[nodiscard]] int marginsWidth() const;
+    /// Wraps the problems' texts again, as is due when the margins have changed.
+    void annotate();
+
+Q_SIGNALS:
+    /// Every style has been reset.
+    void themeApplied();
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -40,7 +47,6 @@ private:
     void applyTheme();
     void fitMargin();
     void indentAfter(int character);
-    void annotate();
     [[nodiscard]] long positionOf(std::uint32_t line, std::uint32_t column) const;
 
     Syntax m_syntax;

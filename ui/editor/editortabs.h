@@ -23,6 +23,8 @@ public:
     /// Empty, and null, while there is no tab.
     [[nodiscard]] std::filesystem::path currentFile() const;
     [[nodiscard]] CodeEditor* currentEditor() const;
+    /// Null if the file has no tab.
+    [[nodiscard]] CodeEditor* editorOf(const std::filesystem::path& file) const;
 
     [[nodiscard]] FindBar& findBar() { return *m_findBar; }
     [[nodiscard]] EmptyState& emptyState() { return *m_empty; }
@@ -34,7 +36,6 @@ Q_SIGNALS:
     void closeRequested(const std::filesystem::path& file);
 
 private:
-    [[nodiscard]] CodeEditor* editorOf(const std::filesystem::path& file) const;
     void noteCurrent();
     void takeText(CodeEditor* editor);
     void showPosition();

@@ -2,6 +2,7 @@
 
 #include "buffers/bufferpanel.h"
 #include "data/datafile.h"
+#include "debugger/debugpanel.h"
 #include "devices/devicepanel.h"
 #include "launch/launchpanel.h"
 #include "timeline/timelinepanel.h"
@@ -11,7 +12,6 @@
 #include "workspace/notices.h"
 #include "workspace/outputpanel.h"
 #include "workspace/problemspanel.h"
-#include "workspace/runbar.h"
 
 #include <QDropEvent>
 #include <QMenu>
@@ -33,6 +33,8 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
       m_setupEditor(bench),
       m_tabs(new EditorTabs(bench)),
       m_files(bench, m_setupEditor, *m_tabs, settings),
+      m_debugging(bench),
+      m_debugCommands(bench, m_debugging, *m_tabs, m_files),
       m_docks(*this) {
     setWindowIcon(QIcon(":/icons/kiln.svg"));
     setAcceptDrops(true);
@@ -43,27 +45,21 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     addPanels();
     addNotices(*m_tabs, bench, m_setupEditor);
 
-    auto* run = new QAction(icon("run", &Colors::onAccent), tr("&Run"), this);
-    auto* stop = new QAction(icon("stop"), tr("&Stop"), this);
-    run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
-    stop->setShortcut(QKeySequence("Shift+F5"));
-    run->setToolTip(tr("Build, run, verify and time (F5)"));
-    stop->setToolTip(tr("Stop the run (Shift+F5)"));
-    stop->setEnabled(false);
-    for (QAction* action : {run, stop})
-        action->setIconVisibleInMenu(false);
-    addToolBar(new RunBar(bench, m_setupEditor, run, stop));
-    createMenus(
-        {*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, run, stop});
+    const RunActions actions = makeRunActions();
+    addToolBar(new RunBar(bench, m_setupEditor, actions));
+    createMenus({*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, actions,
+                 m_debugCommands});
 
-    connect(run, &QAction::triggered, this, [this] {
-        m_launch->commitTyping();
-        m_bench.run();
-    });
     connect(&bench, &Workbench::runStarted, this, [this] { m_followed.reset(); });
-    connect(stop, &QAction::triggered, &bench, &Workbench::stop);
-    connect(&bench, &Workbench::stateChanged, stop,
-            [this, stop] { stop->setEnabled(m_bench.stage().has_value()); });
+    connect(&bench, &Workbench::checked, this, [this] {
+        if (const CheckReport* report = m_bench.currentCheck();
+            report != nullptr && !report->isClean())
+            m_docks.raise(m_problems);
+    });
+    connect(&m_debugging, &DebugSession::requested, this, [this] {
+        m_launch->commitTyping();
+        m_docks.raise(m_debugger);
+    });
     connect(&bench, &Workbench::reportChanged, this, &MainWindow::followReport);
     connect(&bench, &Workbench::problemsChanged, this,
             [this] { m_docks.setCount(m_problems, m_bench.problems().size()); });
@@ -88,6 +84,33 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDockWidget*>());
 }
 
+RunActions MainWindow::makeRunActions() {
+    const RunActions actions{new QAction(icon("run", &Colors::onAccent), tr("&Run"), this),
+                             new QAction(icon("stop"), tr("&Stop"), this),
+                             new QAction(icon("shield"), tr("&Check"), this),
+                             m_debugCommands.start()};
+    actions.run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
+    actions.stop->setShortcut(QKeySequence("Shift+F5"));
+    actions.check->setShortcut(QKeySequence("F7"));
+    actions.run->setToolTip(tr("Build, run, verify, check bounds and time (F5)"));
+    actions.stop->setToolTip(tr("Stop what is running (Shift+F5)"));
+    actions.check->setToolTip(
+        tr("Look for races and unwritten memory too, and count what each line does (F7)"));
+    actions.stop->setEnabled(false);
+    for (const auto& [action, job] :
+         {std::pair(actions.run, &Workbench::run), std::pair(actions.check, &Workbench::check),
+          std::pair(actions.stop, &Workbench::stop)}) {
+        action->setIconVisibleInMenu(false);
+        connect(action, &QAction::triggered, this, [this, start = job] {
+            m_launch->commitTyping();
+            (m_bench.*start)();
+        });
+    }
+    connect(&m_bench, &Workbench::stateChanged, this,
+            [this, stop = actions.stop] { stop->setEnabled(m_bench.stage().has_value()); });
+    return actions;
+}
+
 void MainWindow::addPanels() {
     m_docks.add(new FilesPanel(m_bench, m_files), tr("Files"), Qt::LeftDockWidgetArea);
     m_docks.add(m_launch = new LaunchPanel(m_bench, m_setupEditor, m_selection), tr("Launch"),
@@ -95,11 +118,14 @@ void MainWindow::addPanels() {
     m_docks.add(new DevicePanel(m_bench), tr("Device"), Qt::RightDockWidgetArea);
     m_docks.add(m_timeline = new TimelinePanel(m_bench, m_selection), tr("Timeline"),
                 Qt::BottomDockWidgetArea);
-    m_docks.add(m_buffers = new BufferPanel(m_bench), tr("Buffers"), Qt::BottomDockWidgetArea);
+    m_docks.add(m_buffers = new BufferPanel(m_bench, m_debugging), tr("Buffers"),
+                Qt::BottomDockWidgetArea);
     m_docks.add(new HostCodePanel(m_bench, m_selection), tr("Host Code"), Qt::BottomDockWidgetArea);
     m_docks.add(m_problems = new ProblemsPanel(m_bench, m_selection), tr("Problems"),
                 Qt::BottomDockWidgetArea);
     m_docks.add(m_output = new OutputPanel(m_bench), tr("Output"), Qt::BottomDockWidgetArea);
+    m_docks.add(m_debugger = new DebugPanel(m_bench, m_debugging, m_debugCommands), tr("Debugger"),
+                Qt::BottomDockWidgetArea);
 }
 
 void MainWindow::start(const QStringList& files) {
@@ -145,6 +171,8 @@ void MainWindow::reveal(const Diagnostic& problem) {
                                         : m_files.openText(problem.location.file)) {
         editor->goTo(problem.location.line, problem.location.column);
     }
+    if (problem.witness)
+        m_debugging.show(*problem.witness);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

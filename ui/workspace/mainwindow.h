@@ -1,9 +1,11 @@
 #pragma once
 
 #include "common/selection.h"
+#include "debugger/debugcommands.h"
 #include "theme/theme.h"
 #include "workspace/docks.h"
 #include "workspace/filecommands.h"
+#include "workspace/runbar.h"
 
 namespace kiln {
 
@@ -26,6 +28,7 @@ protected:
 
 private:
     void addPanels();
+    [[nodiscard]] RunActions makeRunActions();
     void showTitle();
     void followReport();
     void reveal(const Diagnostic& problem);
@@ -37,10 +40,13 @@ private:
     SetupEditor m_setupEditor;
     EditorTabs* m_tabs;
     FileCommands m_files;
+    DebugSession m_debugging;
+    DebugCommands m_debugCommands;
     Docks m_docks;
     LaunchPanel* m_launch = nullptr;
     LazyPanel* m_timeline = nullptr;
     LazyPanel* m_buffers = nullptr;
+    LazyPanel* m_debugger = nullptr;
     LazyPanel* m_problems = nullptr;
     LazyPanel* m_output = nullptr;
     /// So that a run brings a panel to the front once, not again with its timing.

@@ -10,6 +10,8 @@ namespace {
 
 constexpr auto themeKey = "theme";
 constexpr auto timeLimitKey = "timeLimit";
+constexpr auto checksBoundsKey = "checksBounds";
+constexpr auto countsKey = "showsCounts";
 
 QString tr(const char* text) {
     return QObject::tr(text);
@@ -32,6 +34,18 @@ void addChoice(QMenu* menu, const QString& title, const QStringList& texts, QSet
         group->addAction(action);
     }
     apply(saved);
+}
+
+/// An entry that is on until the user turns it off, which the setting `key` keeps.
+void addSwitch(QMenu* menu, const QString& text, QSettings& settings, const char* key,
+               const std::function<void(bool)>& apply) {
+    QAction* action = menu->addAction(text, [=, &settings](bool on) {
+        settings.setValue(key, on);
+        apply(on);
+    });
+    action->setCheckable(true);
+    action->setChecked(settings.value(key, true).toBool());
+    apply(action->isChecked());
 }
 
 void addFileMenu(const MenuTargets& to) {
@@ -133,6 +147,8 @@ void addViewMenu(const MenuTargets& to) {
     menu->addAction(tr("S&maller Text"), QKeySequence::ZoomOut,
                     onEditor([](CodeEditor& editor) { editor.zoomOut(); }));
     menu->addSeparator();
+    addSwitch(menu, tr("&Counts in the Margin"), to.settings, countsKey,
+              [&debug = to.debug](bool on) { debug.setShowsCounts(on); });
     addChoice(menu, tr("&Theme"), {tr("Follow the Desktop"), tr("Light"), tr("Dark")}, to.settings,
               themeKey, 0,
               [&theme = to.theme](int index) { theme.setMode(static_cast<Theme::Mode>(index)); });
@@ -142,8 +158,10 @@ void addViewMenu(const MenuTargets& to) {
 void addRunMenu(const MenuTargets& to) {
     using namespace std::chrono_literals;
     QMenu* menu = to.window.menuBar()->addMenu(tr("&Run"));
-    menu->addActions({to.run, to.stop});
+    menu->addActions({to.actions.run, to.actions.check, to.actions.stop});
     menu->addSeparator();
+    addSwitch(menu, tr("Check &Bounds after Each Change"), to.settings, checksBoundsKey,
+              [&bench = to.bench](bool on) { bench.setChecksBounds(on); });
     addChoice(menu, tr("&Time Limit for a Pass"),
               {tr("2 Seconds"), tr("30 Seconds"), tr("5 Minutes"), tr("A Day")}, to.settings,
               timeLimitKey, 1, [&bench = to.bench](int index) {
@@ -153,6 +171,15 @@ void addRunMenu(const MenuTargets& to) {
     menu->addAction(tr("Rescan &Devices"), [&bench = to.bench] { bench.rescan(); });
 }
 
+void addDebugMenu(const MenuTargets& to) {
+    QMenu* menu = to.window.menuBar()->addMenu(tr("&Debug"));
+    menu->addActions({to.debug.start(), to.debug.end()});
+    menu->addSeparator();
+    menu->addActions(to.debug.moves());
+    menu->addSeparator();
+    menu->addActions(to.debug.breakpointActions());
+}
+
 } // namespace
 
 void createMenus(const MenuTargets& targets) {
@@ -160,6 +187,7 @@ void createMenus(const MenuTargets& targets) {
     addEditMenu(targets);
     addViewMenu(targets);
     addRunMenu(targets);
+    addDebugMenu(targets);
     targets.window.menuBar()
         ->addMenu(tr("&Help"))
         ->addAction(tr("&About Kiln"), [&window = targets.window] {

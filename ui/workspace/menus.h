@@ -1,8 +1,10 @@
 #pragma once
 
+#include "debugger/debugcommands.h"
 #include "theme/theme.h"
 #include "workspace/docks.h"
 #include "workspace/filecommands.h"
+#include "workspace/runbar.h"
 
 namespace kiln {
 
@@ -16,8 +18,8 @@ struct MenuTargets {
     Docks& docks;
     Theme& theme;
     QSettings& settings;
-    QAction* run;
-    QAction* stop;
+    RunActions actions;
+    DebugCommands& debug;
 };
 
 /// Fills the window's menu bar, and applies the settings that its entries keep.

@@ -15,16 +15,45 @@ OutputPanel::OutputPanel(Workbench& bench)
     m_text->setReadOnly(true);
     m_text->setAccessibleName(tr("Output"));
     m_text->SendScintilla(CodeEditor::SCI_SETUNDOCOLLECTION, 0);
-    stack(content(), {row({m_page, m_note, nullptr}), m_text});
+    m_item->setAccessibleName(tr("Only work-item"));
+    m_item->setPlaceholderText(tr("Only work-item"));
+    m_item->setToolTip(tr("A global id, such as 17 or 3, 4"));
+    m_item->setClearButtonEnabled(true);
+    m_item->setFixedWidth(140);
+    stack(content(), {row({m_page, m_item, m_note, nullptr}), m_text});
 
-    connect(&bench, &Workbench::printed, this, &OutputPanel::take);
-    connect(&bench, &Workbench::reportChanged, this, &LazyPanel::invalidate);
-    connect(&bench, &Workbench::runStarted, this, [this] {
-        m_printed.clear();
-        m_dropped = m_lineLength = 0;
-        m_shown.reset();
-        invalidate();
+    connect(&bench, &Workbench::printed, this, [this](const Printed& printed) {
+        if (m_item->text().isEmpty())
+            take(printed);
     });
+    connect(&bench, &Workbench::reportChanged, this,
+            [this] { m_item->text().isEmpty() ? invalidate() : filter(); });
+    connect(&bench, &Workbench::runStarted, this, &OutputPanel::clear);
+    connect(m_item, &QLineEdit::textChanged, this, &OutputPanel::filter);
+}
+
+void OutputPanel::clear() {
+    m_printed.clear();
+    m_dropped = m_lineLength = 0;
+    m_filterNote.clear();
+    m_shown.reset();
+    invalidate();
+}
+
+void OutputPanel::filter() {
+    clear();
+    const auto& report = m_bench.report();
+    if (!report || m_item->text().isEmpty())
+        return take(report ? report->printed : Printed());
+    const auto id = check::parseId(m_item->text().toStdString());
+    if (!id)
+        m_filterNote = sentence(id.error());
+    else if (!report->checked)
+        m_filterNote = tr("It takes the bounds check to tell who printed what.");
+    else
+        take({check::printedBy(report->checked->printed, *id), report->printed.dropped});
+    if (m_filterNote.isEmpty() && m_printed.empty() && m_dropped == 0)
+        m_filterNote = tr("That work-item printed nothing.");
 }
 
 void OutputPanel::take(const Printed& printed) {
@@ -40,18 +69,21 @@ void OutputPanel::take(const Printed& printed) {
 
 void OutputPanel::refresh() {
     const std::string log = m_bench.report() ? m_bench.report()->buildLog : "";
-    if (m_printed.empty() && log.empty())
+    const bool anyPrinted = !m_printed.empty() || !m_item->text().isEmpty() || m_item->hasFocus();
+    if (!anyPrinted && log.empty())
         return showEmpty(tr("Nothing printed"), tr("What a kernel prints appears here. Try: if "
                                                    "(get_global_id(0) < 4) printf(\"hello\\n\");"));
     showContent();
-    m_page->button(0)->setEnabled(!m_printed.empty());
+    m_page->button(0)->setEnabled(anyPrinted);
     m_page->button(1)->setEnabled(!log.empty());
     if (!m_page->button(m_page->current())->isEnabled())
         m_page->button(1 - m_page->current())->setChecked(true);
     const bool printing = m_page->current() == 0;
     m_note->setText(printing && m_dropped > 0
                         ? tr("%1 more were dropped.").arg(qs(formatBytes(m_dropped)))
-                        : QString());
+                    : printing ? m_filterNote
+                               : QString());
+    m_item->setVisible(printing);
     if (!printing || !m_shown)
         m_text->replaceBytes(printing ? "" : log);
     if (!printing)

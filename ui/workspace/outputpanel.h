@@ -16,10 +16,15 @@ protected:
 
 private:
     void take(const Printed& printed);
+    /// Shows all that the last run printed, or only what the work-item in the field did.
+    void filter();
+    void clear();
 
     Workbench& m_bench;
     Segments* m_page;
     CodeEditor* m_text = new CodeEditor(Syntax::Plain);
+    QLineEdit* m_item = new QLineEdit;
+    QString m_filterNote;
     Label* m_note = new Label({}, &Colors::dim);
     std::string m_printed;
     std::uint64_t m_dropped = 0;

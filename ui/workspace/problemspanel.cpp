@@ -35,7 +35,8 @@ void ProblemsPanel::refresh() {
                             : QString("%1:%2   ")
                                   .arg(toQString(std::filesystem::path(place.file).filename()))
                                   .arg(place.line);
-        new QListWidgetItem(iconOf(severity), where + sentence(message), m_list);
+        auto* item = new QListWidgetItem(iconOf(severity), where + sentence(message), m_list);
+        item->setToolTip(witness ? tr("Click to see this moment in the debugger") : QString());
     }
 }
 

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-RunBar::RunBar(Workbench& bench, SetupEditor& editor, QAction* run, QAction* stop)
+RunBar::RunBar(Workbench& bench, SetupEditor& editor, const RunActions& actions)
     : QToolBar(tr("Run")), m_bench(bench), m_editor(editor) {
     setObjectName("runBar");
     setMovable(false);
@@ -16,8 +16,8 @@ RunBar::RunBar(Workbench& bench, SetupEditor& editor, QAction* run, QAction* sto
         box->setFixedWidth(width);
         addWidget(box);
     }
-    addActions({run, stop});
-    widgetForAction(run)->setProperty(Style::primaryProperty, true);
+    addActions({actions.run, actions.stop, actions.check, actions.debug});
+    widgetForAction(actions.run)->setProperty(Style::primaryProperty, true);
 
     m_mark->setAutoRaise(true);
     m_mark->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -85,34 +85,66 @@ void RunBar::pickKernel(const std::string& name) {
         m_editor.edit([&](Project& project) { std::ignore = chooseKernel(project, name); });
 }
 
+void RunBar::present(const QString& text, const char* mark, QColor Colors::* color,
+                     const QString& tip) {
+    m_verdict->setText(text);
+    m_verdict->setColor(color);
+    m_verdict->setToolTip(plainTip(tip));
+    m_mark->setVisible(mark != nullptr);
+    if (mark != nullptr)
+        m_mark->setIcon(icon(mark, color));
+}
+
 void RunBar::showState() {
     const auto& report = m_bench.report();
     const auto stage = m_bench.stage();
-    const auto present = [this](const QString& text, const char* mark, QColor Colors::* color) {
-        m_verdict->setText(text);
-        m_verdict->setColor(color);
-        m_mark->setVisible(mark != nullptr);
-        if (mark != nullptr)
-            m_mark->setIcon(icon(mark, color));
-    };
-    if (stage && (stage != Stage::Timing || !report))
-        return present(sentence(describe(*stage)) + "…", "busy", &Colors::dim);
-    if (!report)
-        return present(m_bench.projectFile().empty() ? QString() : tr("Press F5 to run"), nullptr,
-                       &Colors::dim);
-    QString text = qs(headline(*report)) + (stage ? tr(" · timing…") : QString());
-    const bool fine = report->status == Status::Ok;
-    const bool neutral = report->status == Status::Stopped || (fine && !report->verified());
-    QColor Colors::* color = neutral ? &Colors::text : fine ? &Colors::good : &Colors::bad;
-    if (m_bench.isReportStale()) {
-        text += tr(" · edited since");
-        color = &Colors::dim;
-    }
-    present(text, neutral ? "note" : fine ? "correct" : "error", color);
-    m_verdict->setToolTip(fine && !report->verified()
-                              ? tr("Nothing is expected of the result, so it is not called "
-                                   "correct. Add an expectation under Launch.")
-                              : QString());
+    if (stage &&
+        !(report && (stage == Stage::Timing || (stage == Stage::Checking && report->provisional))))
+        present(sentence(describe(*stage)) + "…", "busy", &Colors::dim);
+    else if (const CheckReport* check = m_bench.latestCheck())
+        showCheck(*check);
+    else if (report)
+        showReport(*report);
+    else
+        present(m_bench.projectFile().empty() ? QString() : tr("Press F5 to run"), nullptr,
+                &Colors::dim);
+}
+
+void RunBar::showReport(const RunReport& report) {
+    QString text = qs(headline(report));
+    if (m_bench.stage())
+        text += report.provisional ? tr(" · checking…") : tr(" · timing…");
+    const bool fine = report.status == Status::Ok;
+    const bool neutral = report.status == Status::Stopped || (fine && !report.verified());
+    const bool stale = m_bench.isReportStale();
+    present(stale ? text + tr(" · edited since") : text,
+            neutral ? "note"
+            : fine  ? "correct"
+                    : "error",
+            stale     ? &Colors::dim
+            : neutral ? &Colors::text
+            : fine    ? &Colors::good
+                      : &Colors::bad,
+            fine && !report.provisional && !report.verified()
+                ? tr("Nothing is expected of the result, so it is not called correct. Add an "
+                     "expectation under Launch.")
+                : QString());
+}
+
+void RunBar::showCheck(const CheckReport& report) {
+    const bool stale = m_bench.currentCheck() == nullptr;
+    const bool failed = report.status != Status::Ok;
+    present(qs(headline(report)) + (stale ? tr(" · edited since") : QString()),
+            report.isClean() ? "correct"
+            : failed         ? "error"
+                             : "warning",
+            stale              ? &Colors::dim
+            : report.isClean() ? &Colors::good
+            : failed           ? &Colors::bad
+                               : &Colors::warning,
+            report.checked && !report.checked->counts.empty()
+                ? tr("In one pass: %1").arg(qs(describe(report.checked->total())))
+                : QString());
 }
 
 } // namespace kiln

@@ -7,15 +7,26 @@
 
 namespace kiln {
 
-/// The device, the kernel, Run and Stop, and the verdict.
+struct RunActions {
+    QAction* run;
+    QAction* stop;
+    QAction* check;
+    QAction* debug;
+};
+
+/// The device, the kernel, what can be done with them, and the verdict.
 class RunBar : public QToolBar {
 public:
-    RunBar(Workbench& bench, SetupEditor& editor, QAction* run, QAction* stop);
+    RunBar(Workbench& bench, SetupEditor& editor, const RunActions& actions);
 
 private:
     void showDevices();
     void showKernels();
     void showState();
+    void showReport(const RunReport& report);
+    void showCheck(const CheckReport& report);
+    void present(const QString& text, const char* mark, QColor Colors::* color,
+                 const QString& tip = {});
     void pickKernel(const std::string& name);
 
     Workbench& m_bench;

@@ -101,6 +101,11 @@ KILN_INLINE void kiln_part(KILN_SELF, uint place) {
               (isLowest ? k->highest : ~k->lowest) >> 16);
 }
 
+KILN_INLINE void kiln_converge(void) {
+    if (KILN_SERIAL)
+        barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 // Comes before everything that a whole group must reach.
 KILN_INLINE void kiln_meet(KILN_SELF, uint site, uint fences) {
     kiln_mark(k, site, false);

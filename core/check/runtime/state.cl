@@ -2,8 +2,9 @@
 // switches are defined above this text; the structs of the log are mirrored in check/log.h.
 
 #define KILN_INLINE static inline __attribute__((always_inline))
-// Merging two such calls can give a loop a second entry, which crashes PoCL.
-#define KILN_APART static __attribute__((noinline, nomerge))
+// Merging two such calls can give a loop a second entry, which crashes PoCL. Nor may they be static:
+// the compiler could then move a local array's address into them, where PoCL does not resolve it.
+#define KILN_APART __attribute__((noinline, nomerge))
 // Inlined checks run several times faster, and take a driver several times longer to compile.
 #if KILN_COMPACT
 #define KILN_CHECK KILN_APART
