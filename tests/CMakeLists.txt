@@ -39,10 +39,13 @@ kiln_tests(kiln-check-tests
     check/checking_test.cpp check/debugger_test.cpp check/equivalence_test.cpp check/suite_test.cpp)
 target_link_libraries(kiln-check-tests PRIVATE kiln_test_support GTest::gtest_main)
 
-kiln_tests(kiln-ui-tests ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp)
+kiln_tests(kiln-ui-tests
+    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
-add_executable(kiln-bench bench/arrays.cpp bench/checks.cpp bench/editloop.cpp bench/main.cpp bench/stalls.cpp)
+add_executable(kiln-bench
+    bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/main.cpp
+    bench/stalls.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"

@@ -172,12 +172,14 @@ std::string Rewriter::twinHeading(const syntax::Heading& heading, bool asKernel)
         if (hasCompanion(*parameter->type))
             companions += ", int " + companionOf(*parameter);
         if (const Type* pointee = parameter->type->inner)
-            takesLocal = takesLocal || pointee->space == AddressSpace::Local || pointee->space == AddressSpace::Generic;
+            takesLocal = takesLocal || pointee->space == AddressSpace::Local ||
+                         pointee->space == AddressSpace::Generic;
     }
     // A kernel that another calls has attributes that no other function may have.
     const bool bare = front.find("_work_group_size") != std::string::npos ||
                       front.find("vec_type_hint") != std::string::npos;
-    return fmt::format("{}{} kiln_twin_{}({}__private KilnState* kiln_self{}){}", takesLocal ? "" : "static ",
+    return fmt::format("{}{} kiln_twin_{}({}__private KilnState* kiln_self{}){}",
+                       takesLocal ? "" : "static ",
                        bare ? "void" : std::regex_replace(front, linkage, ""), function.name, own,
                        companions, between(heading.closing + 1, heading.end));
 }

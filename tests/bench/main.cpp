@@ -93,7 +93,8 @@ int main(int argc, char** argv) {
                                           {"stalls", &stalls},
                                           {"arrays", &arrays},
                                           {"checks", &checks},
-                                          {"delay", &checkDelay}}) {
+                                          {"delay", &checkDelay},
+                                          {"debugging", &debugging}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

@@ -53,6 +53,30 @@ TEST_F(CommandLine, DevicesHaveEveryCorePropertyThatClinfoShows) {
     EXPECT_THAT(text({"devices"}).output, ContainsRegex("Local memory +[0-9.]+ [KM]iB"));
 }
 
+TEST_F(CommandLine, CheckAndDebugTellWhatAKernelDoes) {
+    files.write("k.cl",
+                "__kernel void k(__global int* sum) {\n    const int i = get_global_id(0);\n"
+                "    sum[0] += 6 / i;\n    printf(\"%d\\n\", i);\n}\n");
+    files.write("k.kiln.toml",
+                "sources = [\"k.cl\"]\nbuffers.sum.shape = [1]\n"
+                "steps = [{ kernel = \"k\", global = [4], args = { sum = \"sum\" } }]");
+    const Json all = json({"check", "k.cl"}, "fault", 1);
+    EXPECT_EQ(all["diagnostics"].size(), 2);
+    EXPECT_EQ(all["counts"][0]["stores"], 4);
+    const Json only = json({"check", "k.cl", "--only", "Division-By-Zero,uninitialized"}, "fault",
+                           1)["diagnostics"];
+    ASSERT_EQ(only.size(), 1);
+    EXPECT_EQ(only[0]["work_item"], Json::array({0}));
+    EXPECT_EQ(json({"check", "k.cl", "--only", "out-of-bounds"})["clean"], true);
+    json({"check", "k.cl", "--only", "races"}, "invalid", 2);
+    EXPECT_EQ(json({"run", "k.cl", "--item", "2"}, "fault", 1)["printf"], "2\n");
+    EXPECT_THAT(text({"debug", "k.cl", "--item", "3"}).output,
+                ContainsRegex("2 +const int i = get_global_id.0.; +i = 3"));
+    json({"debug", "k.cl", "--item", "4"}, "invalid", 2);
+    files.write("k.cl", "__kernel void k(__global int* sum) { sum[0] = oops; }");
+    json({"check", "k.cl"}, "build-error", 1);
+}
+
 TEST_F(CommandLine, WithoutAPlatformSaysWhatToInstallAndWhatIsUnregistered) {
     const Environment none("OCL_ICD_VENDORS", files.folder());
     files.write("k.cl", squaring);
@@ -129,7 +153,8 @@ TEST_F(CommandLine, EachEndHasItsExitStatus) {
         "__kernel void crash(__global int* a, __global long* far) { a[(ulong)far << 8] = 1; }\n"
         "__kernel void spin(__global volatile int* a) { while (*a >= 0) {} }\n");
     EXPECT_EQ(json({"run", "k.cl"})["printf"], "\uFFFD{");
-    json({"run", "k.cl", "--kernel", "crash"}, "crash", 1);
+    json({"run", "k.cl", "--kernel", "crash"}, "fault", 1);
+    json({"run", "k.cl", "--kernel", "crash", "--no-check"}, "crash", 1);
     json({"run", "k.cl", "--kernel", "spin", "--timeout", "0.5"}, "timeout", 1);
     json({"run", "k.cl", "-D", "fine=1"}, "build-error", 1);
     json({"run", "k.cl", "--device", "abacus"}, "no-device", 3);

@@ -25,7 +25,9 @@ protected:
         }
     }
 
-    RunReport runBody(const std::string& body, const RunControl& control = {}) {
+    RunReport runBody(const std::string& body, RunControl control = {}) {
+        // These tests are of what stands behind the bounds check.
+        control.checksBounds = false;
         return run(
             "__kernel void k(__global volatile int* a) { const long i = get_global_id(0);\n" +
                 body + "}",

@@ -98,6 +98,12 @@ const RunReport& Ide::run() {
     return *m_bench.report();
 }
 
+void Ide::finish(const char* keys) {
+    press(keys);
+    waitFor([this] { return !m_bench.stage(); });
+    settle();
+}
+
 void Ide::replaceInEditor(const QString& old, const QString& text) {
     editor().setFocus();
     if (!editor().findFirst(old, false, true, false, true, true, 0, 0))

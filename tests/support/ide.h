@@ -43,6 +43,9 @@ public:
     /// Presses F5 and waits for the end of the run.
     const RunReport& run();
 
+    /// Presses keys that start a job, and waits until its result is on show.
+    void finish(const char* keys);
+
     /// Selects the first `old` in the editor and types over it.
     void replaceInEditor(const QString& old, const QString& text);
     [[nodiscard]] RowWidget& field(const FieldPath& path);

@@ -45,6 +45,8 @@ TEST(Running, SurvivesAHangAndACrashWithTheEditsIntact) {
         EXPECT_THAT(*ide.bench().report(), Ended(Status::Stopped));
 
         ide.replaceInEditor("< 99);", "> 99); output[(long)n << 28] = 0; if (i < n)");
+        EXPECT_THAT(ide.run(), Ended(Status::Fault));
+        ide.choose("Check Bounds after Each Change");
         EXPECT_THAT(ide.run(), Ended(Status::Crash));
         ide.replaceInEditor("output[(long)n << 28] = 0;", "/* mended */");
         EXPECT_THAT(ide.run(), IsCorrect());

@@ -12,7 +12,7 @@
 namespace kiln {
 
 QString sentence(std::string_view message) {
-    static const QRegularExpression plainWord("^(?!printf)[a-z]+[ ,]");
+    static const QRegularExpression plainWord("^(?!printf)[a-z-]+[ ,]");
     static const QRegularExpression code("`([^`]+)`");
     QString text = qs(message);
     if (plainWord.match(text).hasMatch())

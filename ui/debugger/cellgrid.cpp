@@ -9,6 +9,20 @@
 
 namespace kiln {
 
+namespace {
+
+/// A real to five digits, so that more fit; the tool tip has them all.
+QString shortened(const std::string& value) {
+    constexpr qsizetype digits = 5;
+    const QString text = qs(value);
+    bool isNumber = false;
+    const double number =
+        text.size() > digits + 2 && text.contains('.') ? text.toDouble(&isNumber) : 0;
+    return isNumber ? QString::number(number, 'g', digits) : text;
+}
+
+} // namespace
+
 class CellGrid::Model : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
@@ -40,7 +54,7 @@ public:
         const check::Debugger::Cell& cell = cells[numberOf(at)];
         switch (role) {
         case Qt::DisplayRole:
-            return qs(cell.text);
+            return shortened(cell.text);
         case Qt::ToolTipRole:
             return plainTip(qs(cell.text));
         case Qt::TextAlignmentRole:
@@ -48,7 +62,7 @@ public:
         case Qt::ForegroundRole:
             return cell.text == "?" ? colors().dim : colors().text;
         case Qt::BackgroundRole:
-            return cell.lit ? blend(colors().warning, colors().panel, 0.18F) : colors().panel;
+            return cell.lit ? blend(colors().accent, colors().panel, 0.14F) : colors().panel;
         default:
             return {};
         }
@@ -102,11 +116,11 @@ void CellGrid::present(std::vector<check::Debugger::Cell> cells, int columns,
 void CellGrid::arrange() {
     constexpr std::size_t fewestLetters = 3;
     constexpr std::size_t mostLetters = 40;
-    constexpr int headerRoom = 60;
+    constexpr int headerRoom = 44;
     const QScopedValueRollback arranging(m_arranging, true);
     std::size_t letters = fewestLetters;
     for (const check::Debugger::Cell& cell : m_model->cells)
-        letters = std::clamp(cell.text.size(), letters, mostLetters);
+        letters = std::clamp<std::size_t>(shortened(cell.text).size(), letters, mostLetters);
     const int cellWidth =
         fontMetrics().horizontalAdvance(QString(static_cast<qsizetype>(letters), '0')) + 12;
     horizontalHeader()->setDefaultSectionSize(cellWidth);

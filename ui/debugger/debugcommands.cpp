@@ -119,11 +119,6 @@ void DebugCommands::showMarks() {
     if (editor == nullptr || isProjectFile(file))
         return;
     const Debugger* debugger = m_session.debugger();
-    if (debugger != nullptr && debugger->line().file == file)
-        EditorMarks::of(*editor).showStep(debugger->line().line, debugger->remarks());
-    else
-        EditorMarks::of(*editor).showStep(0, {});
-
     std::map<std::uint32_t, check::Counts> counts;
     // While debugging, the values need the room.
     if (const CheckReport* report = m_bench.currentCheck();
@@ -134,6 +129,10 @@ void DebugCommands::showMarks() {
         }
     }
     EditorMarks::of(*editor).showCounts(std::move(counts));
+    if (debugger != nullptr && debugger->line().file == file)
+        EditorMarks::of(*editor).showStep(debugger->line().line, debugger->remarks());
+    else
+        EditorMarks::of(*editor).showStep(0, {});
 }
 
 } // namespace kiln

@@ -31,7 +31,7 @@ DebugPanel::DebugPanel(Workbench& bench, DebugSession& session, const DebugComma
     m_variables->setFont(codeFont());
     m_variables->setColumnCount(2);
     m_variables->setHeaderHidden(true);
-    m_variables->setRootIsDecorated(false);
+    m_variables->setIndentation(7);
     m_variables->setUniformRowHeights(true);
     m_variables->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     m_calls->setAccessibleName(tr("Calls"));
@@ -180,7 +180,7 @@ void DebugPanel::showVariables(const check::Debugger& debugger) {
                                     ? m_variables->topLevelItem(index)
                                     : new QTreeWidgetItem(m_variables);
         item->setText(0, qs(variable->name));
-        item->setText(1, qs(value));
+        item->setText(1, " " + qs(value));
         item->setToolTip(1, plainTip(qs(value)));
         shown = item->text(0) == m_picked ? index : shown;
         ++index;

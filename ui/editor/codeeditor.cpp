@@ -228,7 +228,9 @@ void CodeEditor::showProblems(const Diagnostics& problems, int quietLine) {
         const long start = position == SendScintilla(SCI_GETLINEENDPOSITION, line)
                                ? std::max(0L, position - 1)
                                : position;
-        markerAdd(line, numberOf(problem.severity));
+        // The worst comes first.
+        if ((markersAtLine(line) & ((1U << severities) - 1)) == 0)
+            markerAdd(line, numberOf(problem.severity));
         SendScintilla(SCI_SETINDICATORCURRENT, firstIndicator + numberOf(problem.severity));
         SendScintilla(SCI_INDICATORFILLRANGE, start,
                       std::max(1L, SendScintilla(SCI_WORDENDPOSITION, start, 1L) - start));
@@ -241,12 +243,15 @@ void CodeEditor::showProblems(const Diagnostics& problems, int quietLine) {
 void CodeEditor::annotate() {
     constexpr qsizetype narrowest = 30;
     clearAnnotations();
-    const long letter = std::max(1L, SendScintilla(SCI_TEXTWIDTH, STYLE_DEFAULT, "m"));
+    // A letter is not a whole number of pixels wide.
+    constexpr long letters = 100;
+    const long sample = std::max(
+        1L, SendScintilla(SCI_TEXTWIDTH, STYLE_DEFAULT, std::string(letters, 'm').c_str()));
     std::map<int, std::pair<QStringList, Severity>> byLine;
     for (const Diagnostic& problem : m_annotated) {
         const auto line = static_cast<int>(problem.location.line);
         const qsizetype columns =
-            (viewport()->width() - marginsWidth()) / letter - indentation(line) - 2;
+            (viewport()->width() - marginsWidth()) * letters / sample - indentation(line) - 2;
         byLine.try_emplace(line, QStringList(), problem.severity)
             .first->second.first.append(
                 wrapped(sentence(problem.message), std::max(narrowest, columns)));

@@ -49,6 +49,7 @@ EditorMarks::EditorMarks(CodeEditor& editor) : QWidget(editor.viewport()), m_edi
     editor.markerDefine(CodeEditor::Background, stepLineMarker);
     editor.setMarginType(debugMargin, CodeEditor::SymbolMargin);
     editor.setMarginWidth(1, 5);
+    editor.SendScintilla(CodeEditor::SCI_SETMARGINLEFT, 0UL, 3L);
     editor.setMarginWidth(debugMargin, 15);
     editor.setMarginMarkerMask(debugMargin, 1 << breakpointMarker | 1 << conditionalMarker |
                                                 1 << stepArrowMarker);
@@ -72,9 +73,8 @@ void EditorMarks::applyTheme() {
     };
     color(breakpointMarker, theme.bad, theme.bad);
     color(conditionalMarker, theme.bad, theme.panel);
-    color(stepArrowMarker, theme.text, theme.warning);
-    QColor line = theme.warning;
-    line.setAlpha(44);
+    color(stepArrowMarker, theme.accent, theme.accent);
+    const QColor line = blend(theme.accent, theme.panel, 0.14F);
     color(stepLineMarker, line, line);
     m_editor.SendScintilla(CodeEditor::SCI_STYLESETFORE, countsStyle, theme.dim);
     m_editor.SendScintilla(CodeEditor::SCI_STYLESETBACK, countsStyle, theme.window);
