@@ -67,9 +67,14 @@ Outcome<std::shared_ptr<BuiltProgram>> ProgramCache::build(const ProgramSource& 
             : cl::Program(m_context, devices,
                           cl::Program::Binaries(devices.size(),
                                                 {source.binary.begin(), source.binary.end()}));
-    const cl_int code = clBuildProgram(program(), 0, nullptr, options.c_str(), nullptr, nullptr);
+    cl_int code = CL_SUCCESS;
+    std::string log;
+    // PoCL 5 may fail without a reason while another process builds the same text.
+    for (int attempt = 0; attempt == 0 || (attempt < 3 && code == CL_BUILD_PROGRAM_FAILURE && parseBuildLog(log, source).empty()); ++attempt) {
+        code = clBuildProgram(program(), 0, nullptr, options.c_str(), nullptr, nullptr);
+        log = trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(devices.front()));
+    }
     const Nanoseconds duration = std::chrono::steady_clock::now() - began;
-    std::string log(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(devices.front())));
     if (code != CL_SUCCESS)
         return tl::unexpected(rejection(source, code, std::move(log)));
 

@@ -40,9 +40,9 @@ KILN_INLINE bool kiln_mark(KILN_SELF, uint site, bool flag) {
 }
 
 // Where the last access went, and what is there now.
-#define KILN_SEEN(space)                                                                          \
-    KILN_APART void kiln_seen_##space(KILN_SELF, uint site, bool done,                            \
-                                      const volatile __##space void* from, uint bytes) {          \
+#define KILN_SEEN(name, space)                                                                    \
+    KILN_APART void kiln_seen_##name(KILN_SELF, uint site, bool done,                             \
+                                      const volatile space void* from, uint bytes) {              \
         bytes = done && bytes <= KILN_LARGEST_VALUE ? bytes : 0;                                  \
         const uint words = 3 + (bytes + 3) / 4;                                                   \
         if (k->tape == 0 || !kiln_open(k, site, !done, words))                                    \
@@ -52,14 +52,15 @@ KILN_INLINE bool kiln_mark(KILN_SELF, uint site, bool flag) {
         entry[1] = k->lastOffset;                                                                 \
         entry[2] = k->lastOffset >> 32;                                                           \
         for (uint at = 0; at < bytes; ++at)                                                       \
-            ((__global uchar*)(entry + 3))[at] = ((const volatile __##space uchar*)from)[at];     \
+            ((__global uchar*)(entry + 3))[at] = ((const volatile space uchar*)from)[at];         \
     }
-KILN_SEEN(private)
-KILN_SEEN(global)
-KILN_SEEN(constant)
-KILN_SEEN(local)
+// To NVIDIA, a pointer without a space is generic even in OpenCL C 1.2.
+KILN_SEEN(private, )
+KILN_SEEN(global, __global)
+KILN_SEEN(constant, __constant)
+KILN_SEEN(local, __local)
 #if KILN_GENERIC
-KILN_SEEN(generic)
+KILN_SEEN(generic, __generic)
 #endif
 
 // A variable's new value.
