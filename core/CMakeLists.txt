@@ -47,7 +47,8 @@ kiln_layer(language
     PRIVATE LibClang)
 
 kiln_layer(project
-    SOURCES expression.cpp expressionparser.cpp project.cpp scope.cpp sources.cpp
+    SOURCES expression.cpp expressionparser.cpp machines.cpp project.cpp scope.cpp sources.cpp
+            space.cpp
             # The file
             projectreader.cpp projectwriter.cpp tablereader.cpp tomledit.cpp tomltext.cpp
             # Guessing
@@ -78,8 +79,8 @@ target_include_directories(kiln_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/genera
 target_compile_definitions(kiln_check PRIVATE KILN_CLANG_PROGRAM="${CLANG_PROGRAM}")
 
 kiln_layer(measure
-    SOURCES timing.cpp
-    USES worker/client)
+    SOURCES explanation.cpp profile.cpp sampling.cpp search.cpp station.cpp study.cpp timing.cpp
+    USES check)
 
 foreach(host cfamily c cpp python)
     file(READ exchange/hosts/${host}.txt HOST_${host})
@@ -88,14 +89,17 @@ endforeach()
 configure_file(exchange/hosttexts.h.in generated/hosttexts.h @ONLY)
 kiln_layer(exchange
     SOURCES hostcode.cpp hostcommands.cpp hostcontents.cpp hostexpression.cpp hostwriter.cpp
-            phrasebook.cpp trace.cpp
-    USES project
+            phrasebook.cpp
+            # Results
+            chart.cpp htmlreport.cpp runrecord.cpp studycharts.cpp studyfiles.cpp trace.cpp
+            tuningjournal.cpp
+    USES measure
     PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(workflow
-    SOURCES check.cpp correction.cpp debugsession.cpp debugsession.h document.cpp run.cpp setup.cpp
-            verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp workspace.cpp workspace.h
+    SOURCES candidates.cpp check.cpp compare.cpp correction.cpp debugsession.cpp debugsession.h
+            document.cpp explain.cpp history.cpp run.cpp setup.cpp tune.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp workspace.cpp workspace.h
     USES project check measure exchange
     PUBLIC Qt6::Core)
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

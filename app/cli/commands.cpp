@@ -1,7 +1,6 @@
-#include "commands.h"
+#include "common.h"
 
 #include "data/datafile.h"
-#include "data/files.h"
 #include "data/text.h"
 #include "exchange/trace.h"
 #include "workflow/verdict.h"
@@ -15,40 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-SetupRequest requestFor(const Options& options) {
-    return {.file = fs::absolute(options.file).lexically_normal(), .overrides = options.overrides};
-}
-
-Watch watchFor(const Options& options) {
-    return {.timeLimit = std::chrono::duration_cast<Nanoseconds>(
-                std::chrono::duration<double>(options.timeoutSeconds))};
-}
-
 std::optional<Extent> itemOf(const Options& options, Findings& findings) {
     const auto id = check::parseId(options.item);
     if (!id && !options.item.empty())
         findings.refuse(Code::Usage, fmt::format("--item {}: {}", options.item, id.error()));
     return id ? std::optional(*id) : std::nullopt;
-}
-
-/// The devices that the options name; none, with the reason in `findings`, if one is missing.
-std::vector<const Device*> chosenDevices(const Inventory& inventory, const Options& options,
-                                         Findings& findings) {
-    std::vector<const Device*> chosen;
-    for (const std::string& wanted :
-         options.devices.empty() ? std::vector<std::string>(1) : options.devices) {
-        const auto found = chooseDevice(inventory.devices, wanted);
-        if (!found) {
-            findings.add({Status::NoDevice,
-                          {inventory.devices.empty()
-                               ? noDeviceAdvice()
-                               : Diagnostic{Severity::Error, Code::NoDevice, found.error()}}});
-            append(findings.diagnostics, inventory.problems);
-            return {};
-        }
-        chosen.push_back(&inventory.devices[*found]);
-    }
-    return chosen;
 }
 
 /// Reports what keeps a set-up from being used without a driver, and returns whether nothing does.
@@ -66,14 +36,6 @@ bool accept(const Setup& setup, bool withProblems, Findings& findings) {
     });
     findings.add({hasErrors(problems) ? Status::Invalid : Status::Ok, problems});
     return !hasErrors(problems);
-}
-
-void write(const fs::path& file, std::string_view bytes, Findings& findings) {
-    if (const auto written = writeFile(file, bytes))
-        findings.written.push_back(file);
-    else
-        findings.refuse(Code::File,
-                        fmt::format("cannot write {}: {}.", file.string(), written.error()));
 }
 
 std::vector<SaveQuery> savesFor(const Options& options, const Setup& setup, Findings& findings) {
@@ -100,7 +62,7 @@ std::vector<SaveQuery> savesFor(const Options& options, const Setup& setup, Find
 void writeOutputs(const Options& options, const RunReport& report, std::span<const SaveQuery> saves,
                   Findings& findings) {
     for (const SaveQuery& save : saves)
-        report.worker->call(save, {})
+        saveBuffer(report, save)
             .map([&](Done) { findings.written.emplace_back(save.path); })
             .or_else([&](const Failure& failure) { findings.add(failure); });
     if (!options.trace.empty())
@@ -114,7 +76,8 @@ void writeOutputs(const Options& options, const RunReport& report, std::span<con
 } // namespace
 
 Findings listDevices(const Options& options) {
-    const Inventory inventory = WorkerPool().discover();
+    WorkerPool pool;
+    const Inventory inventory = discover(pool, options, true);
     Findings findings{.deviceDetail =
                           options.brief ? Findings::Detail::Summary : Findings::Detail::Everything};
     const std::vector<const Device*> chosen = chosenDevices(inventory, options, findings);
@@ -160,7 +123,7 @@ Findings init(const Options& options) {
 Findings run(const Options& options) {
     Findings findings;
     WorkerPool pool;
-    const Inventory inventory = pool.discover();
+    const Inventory inventory = discover(pool, options);
     const auto item = itemOf(options, findings);
     for (const Device* device : chosenDevices(inventory, options, findings)) {
         const auto setup =
@@ -187,7 +150,7 @@ Findings run(const Options& options) {
 Findings checkKernels(const Options& options) {
     Findings findings{.listsCounts = options.counts};
     WorkerPool pool;
-    const Inventory inventory = pool.discover();
+    const Inventory inventory = discover(pool, options);
     const CheckRequest request =
         options.only.empty() ? CheckRequest() : CheckRequest{options.only, options.counts};
     for (const Device* device : chosenDevices(inventory, options, findings)) {
@@ -203,7 +166,7 @@ Findings checkKernels(const Options& options) {
 Findings debug(const Options& options) {
     Findings findings;
     WorkerPool pool;
-    const Inventory inventory = pool.discover();
+    const Inventory inventory = discover(pool, options);
     const WorkItem item{options.launch, "", itemOf(options, findings).value_or(Extent())};
     const std::vector<const Device*> devices = chosenDevices(inventory, options, findings);
     if (findings.status != Status::Ok)

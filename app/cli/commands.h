@@ -2,6 +2,7 @@
 
 #include "exchange/hostcode.h"
 #include "findings.h"
+#include "project/space.h"
 
 namespace kiln::cli {
 
@@ -9,6 +10,8 @@ struct Options {
     std::filesystem::path file;
     Overrides overrides;
     std::vector<std::string> devices;
+    /// Only `compare` takes more than one.
+    std::vector<std::string> kernels;
     double timeoutSeconds = std::chrono::duration<double>(defaultTimeLimit).count();
     bool brief = false;
     bool force = false;
@@ -22,6 +25,18 @@ struct Options {
     /// A work-item's global id, as typed.
     std::string item;
     std::uint32_t launch = 0;
+    /// `NAME=SIZES`
+    std::string sizes;
+    bool byCores = false;
+    bool cold = false;
+    double budgetSeconds = 2;
+    std::filesystem::path baseline;
+    std::filesystem::path savedBaseline;
+    double tolerancePercent = 5;
+    std::size_t budget = mostConfigurations;
+    bool resume = false;
+    bool apply = false;
+    std::vector<std::filesystem::path> exports;
     HostLanguage language = HostLanguage::C;
     std::filesystem::path folder;
 };
@@ -33,5 +48,10 @@ struct Options {
 [[nodiscard]] Findings checkKernels(const Options& options);
 [[nodiscard]] Findings debug(const Options& options);
 [[nodiscard]] Findings exportHost(const Options& options);
+
+[[nodiscard]] Findings compareAll(const Options& options);
+[[nodiscard]] Findings tuneKernels(const Options& options);
+[[nodiscard]] Findings explainTime(const Options& options);
+[[nodiscard]] Findings profileDevices(const Options& options);
 
 } // namespace kiln::cli

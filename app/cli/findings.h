@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/debugger.h"
+#include "measure/explanation.h"
 #include "workflow/run.h"
 
 namespace kiln::cli {
@@ -19,6 +20,10 @@ struct Findings {
     bool listsCounts = false;
     /// At the first step of the work-item that is to be listed.
     std::optional<check::Debugger> debugger;
+    std::optional<Study> study;
+    std::optional<Explanation> explanation;
+    /// One for each device.
+    std::vector<Profile> profiles;
     std::vector<std::filesystem::path> written;
 
     /// Keeps the status that takes precedence.

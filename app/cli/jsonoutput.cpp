@@ -1,6 +1,7 @@
 #include "findings.h"
 
 #include "check/values.h"
+#include "exchange/studyfiles.h"
 #include "workflow/verdict.h"
 
 #include <fmt/core.h>
@@ -111,7 +112,7 @@ Json resultJson(const RunReport& report) {
               {"params", parameters},
               {"status", nameOf(report.status)},
               {"median_ns", report.timing ? Json(report.timing->median.count()) : Json()},
-              {"samples", report.timing ? report.timing->samples : 0}};
+              {"samples", report.timing ? report.timing->samples.size() : 0}};
     if (report.firstPass) {
         json.update({{"build_ns", report.firstPass->build.duration.count()},
                      {"first_launch_ns", report.firstPass->timeline.launchDelay().count()},
@@ -167,6 +168,16 @@ void printJson(const Findings& findings) {
             json.update({{"check_ns", checked->duration.count()},
                          {"counts", listOf(checked->counts, countsJson)}});
     }
+    if (const auto& study = findings.study) {
+        json.update(Json::parse(jsonOf(*study)));
+        json["verified"] =
+            findings.status == Status::Ok &&
+            (study->best || std::ranges::any_of(study->results, &Measurement::verified));
+    }
+    if (findings.explanation)
+        json.update(Json::parse(jsonOf(*findings.explanation)));
+    for (std::size_t index = 0; index < findings.profiles.size(); ++index)
+        json["devices"][index]["profile"] = Json::parse(writeProfile(findings.profiles[index]));
     if (const auto& debugger = findings.debugger)
         json["steps"] = listOf(check::listSteps(debugger->recording(), debugger->item()), stepJson);
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));

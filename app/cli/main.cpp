@@ -52,6 +52,7 @@ public:
         addItem(running, "Show only what this work-item prints")->excludes(unchecked);
 
         addCheck();
+        addStudies();
         CLI::App* debugging =
             addWithFile("debug", "List the steps and values of one work-item", debug);
         addItem(debugging, "Its global id, such as 17 or 3,4; the first by default");
@@ -105,6 +106,56 @@ private:
         return app->add_option("--item", m_options.item, description)->type_name("ID");
     }
 
+    CLI::App* addStudy(const char* name, const char* description, Command command) {
+        CLI::App* app = addWithFile(name, description, command);
+        app->add_flag("--cold", m_options.cold, "Empty the caches before each timed pass");
+        repeatable(app->add_option("--export", m_options.exports,
+                                   "Write the results as .csv, .json, .svg or .html"),
+                   "FILE");
+        return app;
+    }
+
+    void addStudies() {
+        CLI::App* app = addStudy("compare", "Time variants and devices in turns", compareAll);
+        app->get_option("--kernel")
+            ->expected(1, -1)
+            ->allow_extra_args(false)
+            ->description("A kernel to compare; may repeat");
+        CLI::Option* sizes =
+            app->add_option("--over", m_options.sizes, "Over sizes: N=64,256 or N=64..4096")
+                ->type_name("NAME=SIZES");
+        CLI::Option* cores =
+            app->add_flag("--cores", m_options.byCores, "Split a CPU, from one core up to all")
+                ->excludes(sizes);
+        app->add_option("--seconds", m_options.budgetSeconds, "The time for sampling; 2 by default")
+            ->check(CLI::Range(0.01, 86400.0).description(""));
+        app->add_option("--baseline", m_options.baseline,
+                        "Run this saved one too, and fail if slower than it")
+            ->type_name("FILE")
+            ->excludes(cores);
+        app->add_option("--tolerance", m_options.tolerancePercent,
+                        "How much slower it may be; 5 by default")
+            ->type_name("PERCENT")
+            ->check(CLI::NonNegativeNumber.description(""));
+        app->add_option("--save-baseline", m_options.savedBaseline,
+                        "Save the sources and set-up as a baseline")
+            ->type_name("FILE");
+
+        app = addStudy("tune", "Search the swept parameters, or else local sizes", tuneKernels);
+        repeatable(app->add_option("--sweep", m_options.overrides.sweeps, "Sweep a parameter"),
+                   "NAME=VALUES");
+        app->add_option("--budget", m_options.budget, "Try at most so many configurations")
+            ->type_name("COUNT")
+            ->check(CLI::PositiveNumber.description(""));
+        app->add_flag("--resume", m_options.resume,
+                      "Keep earlier results that no edit has outdated");
+        app->add_flag("--apply", m_options.apply, "Write the winner into the project file");
+
+        addStudy("explain", "Set a run beside what its device can do", explainTime);
+        add("profile", "Measure a device's bandwidth, peaks, transfers and latency",
+            profileDevices);
+    }
+
     void addCheck() {
         CLI::App* app = addWithFile(
             "check", "Look for bad accesses, races, divergent barriers and more", checkKernels);
@@ -142,8 +193,9 @@ private:
         app->add_option("FILE", m_options.file, "A .cl file or a .kiln.toml project")
             ->required()
             ->type_name("");
-        app->add_option("--kernel", m_options.overrides.kernel, "The kernel to launch")
-            ->type_name("NAME");
+        repeatable(
+            app->add_option("--kernel", m_options.kernels, "The kernel to launch")->expected(1),
+            "NAME");
         repeatable(app->add_option("--set", m_options.overrides.values, "Set a parameter"),
                    "NAME=VALUE");
         repeatable(app->add_option("-D", m_options.overrides.macros, "Define a macro"),

@@ -1,6 +1,7 @@
 #include "findings.h"
 
 #include "check/values.h"
+#include "exchange/studyfiles.h"
 #include "workflow/verdict.h"
 
 #include <fmt/format.h>
@@ -52,13 +53,45 @@ std::string placeOf(const Location& location) {
            (location.line == 0 ? "" : fmt::format(":{}:{}", location.line, location.column));
 }
 
+void printFacts(const std::vector<DeviceFact>& facts) {
+    std::vector<Row> rows;
+    rows.reserve(facts.size());
+    for (const DeviceFact& fact : facts)
+        rows.push_back({fact.label, fact.value, fact.meaning});
+    printTable(rows, "<<<", "  ");
+}
+
+void printStudy(const Study& study) {
+    constexpr std::size_t mostRanked = 12;
+    constexpr std::size_t longestCell = 48;
+    ResultTable table = tableOf(study);
+    if (study.kind == Study::Kind::Tuning)
+        table.rows.resize(std::min(table.rows.size(), 1 + mostRanked));
+    for (Row& row : table.rows) {
+        for (std::string& cell : row)
+            cell = cell.size() > longestCell && cell.find(": ") < longestCell
+                       ? cell.substr(0, cell.find(": "))
+                       : cell;
+    }
+    for (const Device& device : study.devices)
+        fmt::print("Device: {}\n", device.name);
+    fmt::print("\n");
+    printTable(table.rows, table.alignment);
+    fmt::print("\n{}\n", fmt::join(conclusionsOf(study), "\n"));
+}
+
+void printExplanation(const Explanation& explanation) {
+    fmt::print("Device: {}\n", explanation.device.name);
+    printFacts(summarize(explanation.profile));
+    fmt::print("\nOne pass\n");
+    printFacts(factsOf(explanation));
+    fmt::print("\n{}\n", fmt::join(conclusionsOf(explanation), "\n"));
+}
+
 void printDevice(const Device& device, std::size_t index, bool everything) {
     fmt::print("{}Device {}: {} ({})\n", index == 0 ? "" : "\n", index, device.name,
                nameOf(device.type));
-    std::vector<Row> facts;
-    for (const DeviceFact& fact : summarize(device))
-        facts.push_back({fact.label, fact.value, fact.meaning});
-    printTable(facts, "<<<", "  ");
+    printFacts(summarize(device));
     for (auto first = device.properties.begin(); everything && first != device.properties.end();) {
         fmt::print("\n  {}\n", first->group);
         for (const std::string group = first->group;
@@ -209,6 +242,14 @@ void printText(const Findings& findings) {
     }
     for (const CheckReport& report : findings.checks)
         printCheck(report, findings.listsCounts);
+    if (findings.study && !findings.study->results.empty())
+        printStudy(*findings.study);
+    if (findings.explanation)
+        printExplanation(*findings.explanation);
+    for (std::size_t index = 0; index < findings.profiles.size(); ++index) {
+        fmt::print("Device: {}\n", findings.devices[index].name);
+        printFacts(summarize(findings.profiles[index]));
+    }
     if (findings.debugger)
         printSteps(*findings.debugger);
     for (const auto& file : findings.written)

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <regex>
 #include <set>
 
 namespace kiln::check {
@@ -61,8 +62,12 @@ public:
           m_probes(m_program.probes) {}
 
     void make(std::span<const Kernel> kernels) {
+        // The checks themselves need OpenCL C 1.2.
+        static const std::regex olderStandard(R"(-cl-std=CL1\.[01])");
         Plan& plan = m_checked.plan;
-        plan.programs.front() = {m_program.text, m_program.original.options + " -w"};
+        plan.programs.front() = {
+            m_program.text,
+            std::regex_replace(m_program.original.options, olderStandard, "-cl-std=CL1.2") + " -w"};
         plan.expectations.clear();
         // On a CPU, the first pass's worker and the host's copies take as much again.
         m_room = m_device.limits.globalBytes / (m_device.type == DeviceType::Cpu ? 2 : 1);

@@ -119,9 +119,11 @@ runRecording(const CheckedPlan& checked, const WorkItem& item, Worker& worker, c
                                 pass->launches.size()));
     if (pass->log.recordedLaunch == 0) {
         const Launched& meant = pass->launches.at(std::max(item.launch, 1U) - 1);
-        return fail(Status::Invalid, Code::Usage,
-                    fmt::format("there is no work-item {}: the last one is {}.", formatId(item.id),
-                                formatId(meant.itemAt(volumeOf(meant.shape.global) - 1).id)));
+        return fail(
+            Status::Invalid, Code::Usage,
+            fmt::format("there is no work-item {}: the first one is {}, and the last one is {}.",
+                        formatId(item.id), formatId(meant.itemAt(0).id),
+                        formatId(meant.itemAt(volumeOf(meant.shape.global) - 1).id)));
     }
     const Launched launch =
         pass->launches[pass->log.recordedLaunch - 1].withGroupShape(pass->log.recordedShape);

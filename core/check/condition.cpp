@@ -42,6 +42,8 @@ Result<Condition> Condition::parse(std::string_view text,
     std::erase_if(variables, [](const syntax::Variable* variable) {
         return !variable->type->isNumeric() || variable->type->isVector();
     });
+    if (text.find('[') != std::string_view::npos)
+        return failure("only scalar variables can be used, not elements of arrays.");
     return parseExpression(trimmed(text).empty() ? "1" : text).map([&](ExpressionNode test) {
         nameIdCalls(test);
         return Condition(std::move(test), std::move(variables));

@@ -131,9 +131,8 @@ private:
                 "{} {} pixel ({}) of {}, which has {} pixels; {}. {}", m_who, verbOf(m_site),
                 fmt::join(unpack(m_fault.report.first, rank), ", "), m_program.quote(image),
                 fmt::join(unpack(size, rank), " × "), howMany(),
-                m_site.operation == Writes
-                    ? "Guard the write with the image's width and height."
-                    : "Guard the read, or use a sampler with CLK_ADDRESS_CLAMP_TO_EDGE.");
+                m_site.operation == Writes ? "Guard the write with the image's width and height."
+                                           : "Guard the read, or clamp its coordinates.");
         }
         if (m_region.variable == nullptr)
             return fmt::format(
@@ -170,7 +169,8 @@ private:
         const bool argument = m_site.kind != Site::Kind::Index && m_region.isArgument;
         const bool local =
             m_site.kind != Site::Kind::Index && m_region.type().space == AddressSpace::Local;
-        if (argument && !local && index == ravel(m_item.id, m_launch.shape.global))
+        if (argument && !local && m_launch.itemAt(0).id == Extent(m_item.id.size()) &&
+            index == ravel(m_item.id, m_launch.shape.global))
             return index == elements
                        ? "The launch has more work-items than that: guard the access with `if (i < "
                          "n)`."
@@ -196,7 +196,13 @@ private:
             return (m_site.operation & flags) == flags || (other.operation & flags) == flags;
         };
         std::string advice =
-            fmt::format("Put barrier(CLK_{}_MEM_FENCE) between them.", local ? "LOCAL" : "GLOBAL");
+            fmt::format("They need a barrier with CLK_{}_MEM_FENCE between them{}.",
+                        local                              ? "LOCAL"
+                        : m_site.kind == Site::Kind::Pixel ? "IMAGE"
+                                                           : "GLOBAL",
+                        m_program.lineAt(other.node->begin) == m_program.lineAt(m_site.node->begin)
+                            ? ", as between the rounds of a loop"
+                            : "");
         if (&other == &m_site)
             advice =
                 is(Reads)
@@ -236,7 +242,10 @@ private:
         const bool local = m_region.type().space == AddressSpace::Local;
         Diagnostic found = finding(fmt::format(
             "{} {} {}, which nothing has written; {}. {}", m_who, verbOf(m_site),
-            elementAt(m_offset + static_cast<std::int64_t>(m_fault.report.second)), howMany(),
+            m_site.kind == Site::Kind::Pixel
+                ? elementAt(0)
+                : m_region.partAt(m_offset + static_cast<std::int64_t>(m_fault.report.second)),
+            howMany(),
             local ? "Local memory starts with whatever was there: fill it first."
                   : "It is 0 here, but not in a host program's new buffer: write it first, or give "
                     "it `fill = 0`."));
@@ -253,8 +262,9 @@ private:
             "reach it: move it out of the condition or loop, and guard the work instead.",
             m_who, m_site.node->word.ends_with("barrier") ? "barrier" : "call",
             formatId(m_launch.itemNumbered(m_fault.report.first).id),
-            other == nullptr             ? "ends without it"
-            : other->node == m_site.node ? "comes to it through another call"
+            other == nullptr             ? "returns or ends without it"
+            : other == &m_site           ? "comes to it in another round of the loop"
+            : other->node == m_site.node ? "comes to it through another call of the function"
                                          : "waits at " + lineOf(*other, m_site)));
     }
 
@@ -326,7 +336,9 @@ Diagnostics describeFaults(const CheckedPlan& checked, const Log& log,
         const bool repeats = fault.kind == FaultKind::Race
                                  ? !races.emplace(one, other).second
                                  : std::ranges::any_of(found, [&](const Diagnostic& known) {
-                                       return known.message == told.front().message &&
+                                       return (known.message == told.front().message ||
+                                               known.code == Code::DivergentBarrier) &&
+                                              known.code == told.front().code &&
                                               known.location.line == told.front().location.line;
                                    });
         if (!repeats && found.size() < mostFindings)

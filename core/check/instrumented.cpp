@@ -55,6 +55,17 @@ std::string Region::nameAt(std::int64_t offset) const {
     return fmt::format("{}[{}]{}", variable->name, index, indices);
 }
 
+std::string Region::partAt(std::int64_t offset) const {
+    std::string part;
+    for (const Component& component :
+         type().layout ? type().layout->components() : std::vector<Component>()) {
+        if (!component.name.empty() &&
+            static_cast<std::int64_t>(component.offset) == offset % elementBytes())
+            part = "." + component.name;
+    }
+    return nameAt(offset) + part;
+}
+
 void Counts::add(const Counts& other, std::uint64_t times) {
     loads += other.loads * times;
     stores += other.stores * times;

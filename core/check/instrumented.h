@@ -70,6 +70,8 @@ struct Region {
     [[nodiscard]] const syntax::Type& type() const;
     /// "c[1000]" or "tile[3][16]"; the first index may be outside the array.
     [[nodiscard]] std::string nameAt(std::int64_t offset) const;
+    /// With the field or lane there, if an element has several: "p[3].at.x".
+    [[nodiscard]] std::string partAt(std::int64_t offset) const;
     /// What the last index of that name counts.
     [[nodiscard]] std::int64_t elementBytes() const;
     auto operator<=>(const Region&) const = default;

@@ -30,10 +30,6 @@ struct Launched {
 /// Of a plain pass or a checked one.
 [[nodiscard]] std::vector<Launched> launchesIn(const Timeline& timeline);
 
-/// The indices of a position in an array of these sizes, the first running fastest.
-[[nodiscard]] Extent unravel(std::uint64_t position, const Extent& sizes);
-[[nodiscard]] std::uint64_t ravel(const Extent& indices, const Extent& sizes);
-
 /// "(3, 17)"
 [[nodiscard]] std::string formatId(const Extent& id);
 /// Reads "3, 17", with or without parentheses.

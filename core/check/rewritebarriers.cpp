@@ -29,15 +29,22 @@ std::string Rewriter::hoistBarriers(const Node& expression) {
 
     const Collective call = collective(expression);
     m_hoisted[&expression] = {call.work};
-    return text + call.arrival + leaveAndResume(call.site + 1, "kiln_wait");
+    // Work-items that come to one barrier in different rounds of a loop do not meet there.
+    std::string rounds = "0U";
+    for (const std::string& counter : m_current.rounds)
+        rounds = fmt::format("({} * 257 + {})", rounds, counter);
+    return text + call.arrival + fmt::format("kiln_self->rounds = {};\n", rounds) +
+           leaveAndResume(call.site + 1, "kiln_wait");
 }
 
 // A jump into a loop would give it two entries, which crashes PoCL. So each round begins by way of
 // the switch, and it is no loop any more.
-std::string Rewriter::beginRound(const Node& loop) {
-    return m_current.insideOut && m_flow.waits(loop)
-               ? leaveAndResume(mostSites + ++m_names, "kiln_again")
-               : "";
+std::string Rewriter::beginRound(const Node& loop, std::string& beforeLoop) {
+    if (!m_current.insideOut || !m_flow.waits(loop))
+        return "";
+    const std::string counter = m_current.rounds.emplace_back(freshFlag());
+    beforeLoop += counter + " = 0;\n";
+    return fmt::format("++{};\n{}", counter, leaveAndResume(mostSites + ++m_names, "kiln_again"));
 }
 
 std::string Rewriter::leaveAndResume(std::size_t place, std::string_view label) {
@@ -98,7 +105,8 @@ std::string Rewriter::aroundOneBarrier(std::string_view body) const {
         cases += fmt::format("case {0}: goto kiln_resume_{0};\n", place);
     // The place is volatile, or the compiler would see through the switch and bring the loops back.
     return fmt::format("volatile uint kiln_place = 0;\nkiln_next:\nkiln_take_turn(kiln_self);\n"
-                       "kiln_again:\nswitch (kiln_place) {{\n{}}}\n{}kiln_place = 0;\nkiln_wait:\n"
+                       "kiln_again:\nswitch (kiln_place) {{\n{}}}\n{}kiln_place = "
+                       "kiln_self->rounds = 0;\nkiln_wait:\n"
                        "if (kiln_goes_on(kiln_self, kiln_place)) goto kiln_next;\n"
                        "kiln_part(kiln_self, kiln_place);\n",
                        cases, body);

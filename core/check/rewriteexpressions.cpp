@@ -98,7 +98,8 @@ Rewriter::Value Rewriter::cast(const Node& node) {
     } else if (node.is(Type::Kind::Pointer) && operand.is(Type::Kind::Array) && !isPlace(operand)) {
         m_needs.lenient = true;
         result.companion = lookedUp();
-        noteUnchecked(node, "a pointer into this literal", "only named arrays have known bounds");
+        noteUnchecked(node, "an index into this temporary array",
+                      "only named arrays have known bounds");
     } else if (node.is(Type::Kind::Pointer) && operand.is(Type::Kind::Integer) &&
                textOf(operand.bare()) != "0") {
         result.companion = lookedUp();

@@ -101,7 +101,8 @@ Rewriter::Place Rewriter::place(const Node& node, bool accessed) {
     } else {
         m_needs.lenient = true;
         whole.object = {spliced(node), lookedUp()};
-        noteUnchecked(node, "a pointer to this literal", "only named variables have known bounds");
+        noteUnchecked(node, "a pointer to this temporary value",
+                      "only named variables have known bounds");
     }
     whole.pointerType = fmt::format("__typeof__(&({}))", textOf(node));
     whole.type = node.type;
@@ -301,8 +302,12 @@ Rewriter::Probe Rewriter::probe(Site site, const Value& pointer, std::string_vie
         static_cast<int>(space), pointer.companion, addressOf(pointer.text, space), bytes, lanes,
         lanes == 0 ? 1 : type.laneBytes(), space == AddressSpace::Private ? "0" : hash)};
     if (m_probes.recording)
-        made.record = fmt::format("kiln_seen_{}(kiln_self, {}, kiln_done, {}, {}); ", nameOf(space),
-                                  number, pointer.text, bytes);
+        made.record = fmt::format(
+            "kiln_seen_{}(kiln_self, {}, kiln_done, {}, {}); ", nameOf(space), number,
+            // A temporary lies in no address space.
+            space == AddressSpace::Private ? fmt::format("(void*)(size_t){}", pointer.text)
+                                           : pointer.text,
+            bytes);
     return made;
 }
 

@@ -112,7 +112,7 @@ private:
     // rewritebarriers.cpp
     /// The statements that make an expression's calls with barriers, before the rest of it.
     [[nodiscard]] std::string hoistBarriers(const Node& expression);
-    [[nodiscard]] std::string beginRound(const Node& loop);
+    [[nodiscard]] std::string beginRound(const Node& loop, std::string& beforeLoop);
     [[nodiscard]] std::string leaveAndResume(std::size_t place, std::string_view label);
     [[nodiscard]] std::string writtenOut(const Node& call);
     [[nodiscard]] std::string aroundOneBarrier(std::string_view body) const;
@@ -187,6 +187,8 @@ private:
         /// Whether it is a kernel whose barriers all jump to one.
         bool insideOut = false;
         std::vector<std::size_t> resumes;
+        /// The counters of the loops with barriers that are around the statement in hand.
+        std::vector<std::string> rounds;
         std::set<std::string> flags;
         std::map<const syntax::Variable*, std::uint64_t> localPlaces;
         std::uint64_t localBytes = 0;

@@ -17,13 +17,13 @@ bool isJump(const syntax::Node& node) {
     return node.kind >= Kind::Return && node.kind <= Kind::Goto;
 }
 
-/// Whether a loop counts towards a limit, and so ends whatever memory holds.
+/// Whether a loop counts towards a limit, and so ends whatever memory holds. With `>=` it may not.
 bool countsToLimit(const syntax::Node& loop) {
     if (loop.kind != Kind::For || loop.children[1].kind != Kind::Binary)
         return false;
     const syntax::Node& advance = loop.children[2];
     const std::string& test = loop.children[1].word;
-    return (test[0] == '<' || test[0] == '>') &&
+    return (test == "<" || test == ">") &&
            (advance.kind == Kind::Increment || advance.kind == Kind::Assignment) &&
            rootVariable(advance.children.front()) != nullptr &&
            (advance.kind == Kind::Increment ||
@@ -127,6 +127,8 @@ std::string Rewriter::loop(const Node& node) {
     const Node& condition = *node.condition();
     const bool isFor = node.kind == Kind::For;
     std::string start = isFor ? statement(node.children.front()) : "";
+    const std::size_t outerLoops = m_current.rounds.size();
+    const std::string round = beginRound(node, start);
     // A loop with a real barrier in it must end alike for the whole group.
     const bool mayNotEnd = !countsToLimit(node) && (m_current.insideOut || !m_flow.waits(node));
     std::string test =
@@ -145,13 +147,14 @@ std::string Rewriter::loop(const Node& node) {
         advance += counted([&] { return value(node.children[2]).text; }, ',');
     } else if (node.kind == Kind::Do) {
         const std::string again = freshFlag();
-        start = again + " = 0;\n";
+        start += again + " = 0;\n";
         advance = again + " = 1";
         test = fmt::format("if ({}) {{\n{}}}\n", again, test);
     }
-    test.insert(0, beginRound(node));
-    return fmt::format("{{\n{}for (;; {}) {{\n{}{}}}\n}}\n", start, advance, test,
-                       arm(node.kind == Kind::Do ? node.children.front() : node.children.back()));
+    const std::string body =
+        arm(node.kind == Kind::Do ? node.children.front() : node.children.back());
+    m_current.rounds.resize(outerLoops);
+    return fmt::format("{{\n{}for (;; {}) {{\n{}{}{}}}\n}}\n", start, advance, round, test, body);
 }
 
 std::string Rewriter::jump(const Node& node) {

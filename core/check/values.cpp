@@ -16,9 +16,10 @@ std::string listOf(std::size_t count, std::string_view brackets, Item item) {
     std::string text;
     for (std::size_t index = 0; index < std::min(count, mostListed); ++index)
         text += (index == 0 ? "" : ", ") + item(index);
-    return count == 1 ? text
-                      : fmt::format("{}{}{}{}", brackets[0], text, count > mostListed ? ", …" : "",
-                                    brackets[1]);
+    return count == 1 && (brackets[0] != '{' || text.find('=') == std::string::npos)
+               ? text
+               : fmt::format("{}{}{}{}", brackets[0], text, count > mostListed ? ", …" : "",
+                             brackets[1]);
 }
 
 std::string describeAccess(const Recording::Entry& entry) {
@@ -31,14 +32,16 @@ std::string describeAccess(const Recording::Entry& entry) {
         return name + " is out of bounds";
     if (entry.value.empty() || !site.type->layout)
         return "";
-    // One member of a struct is named by its field.
-    std::string member;
-    if (const auto& whole = region.type().layout;
-        whole && whole->isStruct() && site.bytes < whole->size) {
-        for (const Field& field : whole->fields)
-            member = field.offset == entry.offset % whole->size ? "." + field.name : member;
-    }
-    return fmt::format("{}{} {} {}", name, member, (site.operation & Writes) != 0 ? "=" : "is",
+    const char* verb = (site.operation & Writes) != 0 ? "=" : "is";
+    const std::size_t lane = site.type->laneBytes();
+    if (site.lanes.size() == 1)
+        return fmt::format("{} {} {}", region.partAt(entry.offset + site.lanes.front() * lane),
+                           verb,
+                           formatScalar(site.type->layout->fields.front().type.scalar,
+                                        entry.value.subspan(site.lanes.front() * lane, lane)));
+    const bool part = site.type->isNumeric() && !site.type->isVector() &&
+                      std::cmp_less(site.bytes, region.elementBytes());
+    return fmt::format("{} {} {}", part ? region.partAt(entry.offset) : name, verb,
                        formatValue(*site.type->layout, entry.value));
 }
 
@@ -107,9 +110,13 @@ std::vector<Step> listSteps(const Recording& recording, std::uint32_t item) {
                  site.kind == Site::Kind::Leave
                      ? "}"
                      : program.quote(condition != nullptr ? *condition : *site.node)});
+        // What happens after a function has ended is its caller's doing.
+        const auto owner =
+            std::ranges::find(steps.rbegin(), steps.rend(),
+                              step.depth - (site.kind == Site::Kind::Leave ? 1 : 0), &Step::depth);
         for (const Recording::Entry& entry : recording.entriesOf(item, moment)) {
             if (std::string effect = describe(program, entry); !effect.empty())
-                step.effects.push_back(std::move(effect));
+                owner->effects.push_back(std::move(effect));
         }
     }
     return steps;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <fstream>
 
 #include <fcntl.h>
@@ -79,6 +80,24 @@ Result<std::int64_t> stampOf(const fs::path& file) {
     if (error)
         return failure(error.message());
     return changed.time_since_epoch().count() ^ static_cast<std::int64_t>(size);
+}
+
+std::filesystem::path userFolder(UserFolder kind) {
+    constexpr std::array<std::pair<const char*, const char*>, 3> places{
+        {{"XDG_CONFIG_HOME", ".config"},
+         {"XDG_DATA_HOME", ".local/share"},
+         {"XDG_CACHE_HOME", ".cache"}}};
+    const auto& [variable, usual] = places.at(static_cast<std::size_t>(kind));
+    const char* chosen = std::getenv(variable);
+    const char* home = std::getenv("HOME");
+    return (chosen != nullptr && *chosen == '/'
+                ? chosen
+                : std::filesystem::path(home != nullptr ? home : "/") / usual) /
+           "kiln";
+}
+
+std::uint64_t hostMemory() {
+    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 } // namespace kiln

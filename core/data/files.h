@@ -22,5 +22,12 @@ constexpr std::uint64_t largestTextFile = std::uint64_t{16} << 20;
 
 /// A number that changes whenever the file does.
 [[nodiscard]] Result<std::int64_t> stampOf(const std::filesystem::path& file);
+enum class UserFolder : std::uint8_t { Settings, Data, Cache };
+
+/// Kiln's folder of that kind, by the XDG rules. It need not exist.
+[[nodiscard]] std::filesystem::path userFolder(UserFolder kind);
+
+/// The bytes of memory that this computer has.
+[[nodiscard]] std::uint64_t hostMemory();
 
 } // namespace kiln

@@ -15,6 +15,7 @@ struct Macro {
     std::string name;
     std::string value;
     FieldPath origin;
+    bool operator==(const Macro&) const = default;
 };
 
 /// What one program is compiled from. Several sources are joined in order, as OpenCL joins them.
@@ -24,6 +25,7 @@ struct SourceSet {
     std::vector<Macro> macros;
     /// For the driver: everything but `-D` and `-I`.
     std::vector<std::string> options;
+    bool operator==(const SourceSet&) const = default;
 };
 
 struct Analysis {

@@ -263,6 +263,8 @@ private:
             else if (parts[index].kind() == CXCursor_VarDecl)
                 node.children.push_back(declaration(parts[index]));
         }
+        if (node.kind == Kind::Return)
+            close(node);
         if (node.kind == Kind::For)
             sortClauses(node);
         --m_depth;

@@ -16,6 +16,9 @@ namespace kiln {
 /// The devices of every platform that the loader offers, in the order of their addresses.
 [[nodiscard]] std::vector<cl::Device> loadedDevices();
 
+/// From now on, the device at this position is so many of its compute units.
+void narrowDevice(std::uint32_t position, std::uint64_t cores);
+
 /// Runs `work`, which returns an `Outcome`, and turns what it throws into a failure.
 template <class Work>
 auto guarded(Work work) -> decltype(work()) {

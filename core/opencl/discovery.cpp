@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <map>
 
 namespace kiln {
 namespace {
@@ -87,6 +88,11 @@ Dialect dialectOf(const Device& device) {
         dialect.standard = "CL3.0";
     for (const std::string& feature : valueOf<Names>(device, "CL_DEVICE_OPENCL_C_FEATURES"))
         dialect.extensions.push_back(feature.substr(0, feature.find(' ')));
+    // Clang has no option for these, and declares the plain atomics of 3.0 only with them.
+    for (const std::string& feature : dialect.extensions) {
+        if (feature.starts_with("__opencl_c_atomic_scope"))
+            dialect.macros.push_back(feature + "=1");
+    }
     if (valueOf<bool>(device, "CL_DEVICE_IMAGE_SUPPORT"))
         dialect.macros.emplace_back("__IMAGE_SUPPORT__=1");
     if (device.platform == "NVIDIA CUDA")
@@ -110,7 +116,22 @@ Device describeDevice(const cl::Device& handle, DeviceAddress address) {
     return device;
 }
 
+/// They last as long as the process, which never unloads its driver.
+std::map<std::uint32_t, cl::Device>& narrowedDevices() {
+    static auto* const devices = new std::map<std::uint32_t, cl::Device>;
+    return *devices;
+}
+
 } // namespace
+
+void narrowDevice(std::uint32_t position, std::uint64_t cores) {
+    const std::array<cl_device_partition_property, 4> counts{
+        CL_DEVICE_PARTITION_BY_COUNTS, static_cast<cl_device_partition_property>(cores),
+        CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    std::vector<cl::Device> parts;
+    loadedDevices().at(position).createSubDevices(counts.data(), &parts);
+    narrowedDevices()[position] = parts.front();
+}
 
 std::vector<cl::Device> loadedDevices() {
     std::vector<cl::Platform> platforms;
@@ -121,6 +142,8 @@ std::vector<cl::Device> loadedDevices() {
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         all.insert(all.end(), devices.begin(), devices.end());
     }
+    for (const auto& [position, part] : narrowedDevices())
+        all[position] = part;
     return all;
 }
 

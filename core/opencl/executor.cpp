@@ -82,6 +82,43 @@ struct Executor::State {
                      reused};
     }
 
+    Outcome<Built> load(const Plan& plan, Recorder& recorder, const StageListener& onStage) {
+        Programs programs;
+        playback.reset();
+        onStage(Stage::Building);
+        return buildAll(plan, programs, recorder).and_then([&](const Built& built) {
+            onStage(Stage::Filling);
+            const Nanoseconds filling = recorder.now();
+            return session->load(plan, std::move(programs), onStage).map([&] {
+                recorder.noteHost("fill buffers", HostActivity::Prepare, filling);
+                return built;
+            });
+        });
+    }
+
+    Pass makePass(Built built, Inspection inspection, Recorder& recorder,
+                  const StageListener& onStage) {
+        const Plan& plan = session->plan();
+        onStage(Stage::Running);
+        std::ignore = takeOclgrindLog();
+        PassRunner runner(*session, PassRunner::Scope::Whole, recorder);
+        runner.run(plan.commands);
+        recorder.finish(session->queues());
+        session->setHolders(runner.holders());
+
+        onStage(Stage::Verifying);
+        const Nanoseconds verifying = recorder.now();
+        Pass pass{.build = std::move(built),
+                  .loops = runner.loops(),
+                  .reports = parseOclgrindLog(takeOclgrindLog(), plan.programs.front()),
+                  .footprints = session->footprints()};
+        inspect(*session, inspection, pass);
+        recorder.noteHost("verify", HostActivity::Verify, verifying);
+        pass.timeline = std::move(recorder.timeline());
+        pass.timeline.queues = namesOf(plan.queues);
+        return pass;
+    }
+
     bool isPocl;
     std::unique_ptr<Session> session;
     std::unique_ptr<Playback> playback;
@@ -92,8 +129,10 @@ Executor::Executor(std::unique_ptr<State> state) : m_state(std::move(state)) {}
 
 Executor::~Executor() = default;
 
-Outcome<std::unique_ptr<Executor>> Executor::open(const Device& device) {
+Outcome<std::unique_ptr<Executor>> Executor::open(const Device& device, std::uint64_t cores) {
     return guarded([&]() -> Outcome<std::unique_ptr<Executor>> {
+        if (cores != 0)
+            narrowDevice(device.address.index, cores);
         auto state = std::make_unique<State>(device);
         return std::unique_ptr<Executor>(new Executor(std::move(state)));
     });
@@ -135,56 +174,64 @@ Outcome<Built> Executor::build(const Plan& plan, bool ahead) {
 }
 
 Outcome<Pass> Executor::run(const Plan& plan, const StageListener& onStage) {
-    return guarded([&]() -> Outcome<Pass> {
+    return guarded([&] {
         Recorder recorder;
-        Programs programs;
-        m_state->playback.reset();
-        onStage(Stage::Building);
-        const auto built = m_state->buildAll(plan, programs, recorder);
-        if (!built)
-            return tl::unexpected(built.error());
-
-        onStage(Stage::Filling);
-        const Nanoseconds filling = recorder.now();
-        if (const auto loaded = m_state->session->load(plan, std::move(programs), onStage); !loaded)
-            return tl::unexpected(loaded.error());
-        recorder.noteHost("fill buffers", HostActivity::Prepare, filling);
-
-        onStage(Stage::Running);
-        std::ignore = takeOclgrindLog();
-        PassRunner runner(*m_state->session, PassRunner::Scope::Whole, recorder);
-        runner.run(plan.commands);
-        recorder.finish(m_state->session->queues());
-        m_state->session->setHolders(runner.holders());
-
-        onStage(Stage::Verifying);
-        const Nanoseconds verifying = recorder.now();
-        Pass pass{.build = *built,
-                  .loops = runner.loops(),
-                  .reports = parseOclgrindLog(takeOclgrindLog(), plan.programs.front())};
-        inspect(*m_state->session, pass);
-        recorder.noteHost("verify", HostActivity::Verify, verifying);
-        pass.timeline = std::move(recorder.timeline());
-        pass.timeline.queues = namesOf(plan.queues);
-        return pass;
+        return m_state->load(plan, recorder, onStage).map([&](const Built& built) {
+            return m_state->makePass(built, Inspection::Summaries, recorder, onStage);
+        });
     });
 }
 
-Outcome<Samples> Executor::time(std::uint32_t passes) {
+Outcome<Done> Executor::load(const Plan& plan, const StageListener& onStage) {
+    return guarded([&] {
+        Recorder unused;
+        return m_state->load(plan, unused, onStage).map([&](const Built&) {
+            m_state->session->uploadAll();
+            return Done{};
+        });
+    });
+}
+
+Outcome<Pass> Executor::tryOut(const Steps& steps, const StageListener& onStage) {
+    return guarded([&] {
+        onStage(Stage::Building);
+        return m_state->session->adopt(steps).map([&] {
+            Recorder recorder;
+            return m_state->makePass({.log = m_state->session->programs().front()->log()},
+                                     Inspection::VerdictOnly, recorder, onStage);
+        });
+    });
+}
+
+Outcome<Samples> Executor::time(std::uint32_t passes, Caches caches,
+                                const std::optional<Steps>& steps, const StageListener& onStage) {
     return guarded([&]() -> Outcome<Samples> {
+        Session& session = *m_state->session;
         m_state->compilingAhead.reset();
         m_state->playback.reset();
+        if (steps) {
+            onStage(Stage::Building);
+            if (const auto adopted = session.adopt(*steps); !adopted)
+                return tl::unexpected(adopted.error());
+        }
         Samples samples;
         while (samples.kernelTimes.size() < passes) {
+            onStage(Stage::Timing);
             Recorder recorder;
-            PassRunner(*m_state->session, PassRunner::Scope::DeviceOnly, recorder)
-                .run(m_state->session->plan().commands);
-            recorder.finish(m_state->session->queues());
+            PassRunner runner(session, PassRunner::Scope::Timing, recorder);
+            if (caches == Caches::Cold)
+                session.evictCaches();
+            runner.run(session.plan().commands);
+            recorder.finish(session.queues());
             const Timeline& timeline = recorder.timeline();
-            const bool trusted = timeline.isTrusted();
             const Nanoseconds onHost = timeline.host.back().end - timeline.host.front().start;
-            samples.kernelTimes.push_back(trusted ? timeline.total(EventKind::Kernel) : onHost);
-            samples.trusted = samples.trusted && trusted;
+            samples.kernelTimes.push_back(timeline.isTrusted() ? timeline.total(EventKind::Kernel)
+                                                               : onHost);
+            samples.idleTimes.push_back(onHost - (timeline.events.empty()
+                                                      ? onHost
+                                                      : timeline.events.back().times.end -
+                                                            timeline.events.front().times.start));
+            samples.trusted = samples.trusted && timeline.isTrusted();
         }
         return samples;
     });

@@ -14,7 +14,9 @@ using StageListener = std::function<void(Stage)>;
 /// return, so only a worker has one.
 class Executor {
 public:
-    [[nodiscard]] static Outcome<std::unique_ptr<Executor>> open(const Device& device);
+    /// If `cores` is not 0, it uses only so many compute units.
+    [[nodiscard]] static Outcome<std::unique_ptr<Executor>> open(const Device& device,
+                                                                 std::uint64_t cores);
     Executor(const Executor&) = delete;
     Executor& operator=(const Executor&) = delete;
     ~Executor();
@@ -28,8 +30,12 @@ public:
 
     [[nodiscard]] Outcome<Pass> run(const Plan& plan, const StageListener& onStage);
 
-    /// Times the kernels of the plan that ran last.
-    [[nodiscard]] Outcome<Samples> time(std::uint32_t passes);
+    /// These three answer the requests `LoadPlan`, `TrySteps` and `TimePasses`.
+    [[nodiscard]] Outcome<Done> load(const Plan& plan, const StageListener& onStage);
+    [[nodiscard]] Outcome<Pass> tryOut(const Steps& steps, const StageListener& onStage);
+    [[nodiscard]] Outcome<Samples> time(std::uint32_t passes, Caches caches,
+                                        const std::optional<Steps>& steps,
+                                        const StageListener& onStage);
 
     /// Answers one of the queries in plan/query.h.
     template <class Query>

@@ -58,12 +58,14 @@ Outcome<Series> seriesOf(const Session& session, const SeriesId& id) {
 
 } // namespace
 
-void inspect(Session& session, Pass& pass) {
+void inspect(Session& session, Inspection inspection, Pass& pass) {
     const Plan& plan = session.plan();
     for (BufferId id = 0; id < plan.buffers.size(); ++id) {
         Slot& slot = session.slots()[id];
         const Buffer& buffer = plan.buffers[id];
-        if (buffer.deviceOnly)
+        if (const auto overrun = slot.device.findOverrun(session.housekeeping(), id))
+            pass.overruns.push_back(*overrun);
+        if (buffer.deviceOnly || inspection == Inspection::VerdictOnly)
             continue;
         const ByteView start = slot.start.bytes();
         const Poisoned poisoned = buffer.startsPoisoned() ? Poisoned::Yes : Poisoned::No;
@@ -74,8 +76,6 @@ void inspect(Session& session, Pass& pass) {
         pass.buffers.push_back(
             {changed ? summarize(buffer.type, slot.latest(), poisoned) : slot.startSummaries,
              changed});
-        if (const auto overrun = slot.device.findOverrun(session.housekeeping(), id))
-            pass.overruns.push_back(*overrun);
     }
     for (std::size_t index = 0; index < plan.expectations.size(); ++index) {
         const Comparer comparer = comparerFor(session, index);

@@ -5,8 +5,10 @@
 // What can be learnt from the buffers that a pass left on the host.
 namespace kiln {
 
-/// Fills in the pass's buffers, comparisons and overruns.
-void inspect(Session& session, Pass& pass);
+enum class Inspection : std::uint8_t { VerdictOnly, Summaries };
+
+/// Fills in the pass's comparisons and overruns, and with summaries its buffers.
+void inspect(Session& session, Inspection inspection, Pass& pass);
 
 [[nodiscard]] Outcome<Page> answer(const Session& session, const PageQuery& query);
 [[nodiscard]] Outcome<std::vector<Range>> answer(const Session& session,

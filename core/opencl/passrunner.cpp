@@ -21,7 +21,8 @@ PassRunner::PassRunner(Session& session, Scope scope, Recorder& recorder)
     const Nanoseconds start = recorder.now();
     for (BufferId id = 0; id < m_plan.buffers.size(); ++id) {
         const Buffer& buffer = m_plan.buffers[id];
-        if (buffer.startsPoisoned() || (scope == Scope::DeviceOnly && buffer.written))
+        if (scope == Scope::Whole ? buffer.startsPoisoned()
+                                  : buffer.written && (scope == Scope::DeviceOnly || buffer.read))
             memoryOf(id).write(session.housekeeping(), session.slots()[id].start.bytes(), {});
     }
     session.housekeeping().finish();
@@ -123,7 +124,7 @@ void PassRunner::transfer(const Command& command, BufferId buffer, EventKind kin
     const bool uploads = kind == EventKind::Write;
     const Buffer& described = m_plan.buffers[buffer];
     // An upload in the middle of a pass resets the buffer, which the kernels after it rely on.
-    if (m_scope == Scope::DeviceOnly &&
+    if (m_scope != Scope::Whole &&
         (!uploads || command.origin == described.origin || !described.written))
         return;
     const DeviceMemory& memory = memoryOf(buffer);

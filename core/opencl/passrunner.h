@@ -12,6 +12,8 @@ public:
         Whole,
         /// Leaves out transfers to and from the host, and so leaves the last results alone.
         DeviceOnly,
+        /// Nor does it put back the buffers that nothing reads.
+        Timing,
     };
 
     PassRunner(Session& session, Scope scope, Recorder& recorder);

@@ -70,7 +70,9 @@ Outcome<std::shared_ptr<BuiltProgram>> ProgramCache::build(const ProgramSource& 
     cl_int code = CL_SUCCESS;
     std::string log;
     // PoCL 5 may fail without a reason while another process builds the same text.
-    for (int attempt = 0; attempt == 0 || (attempt < 3 && code == CL_BUILD_PROGRAM_FAILURE && parseBuildLog(log, source).empty()); ++attempt) {
+    for (int attempt = 0; attempt == 0 || (attempt < 3 && code == CL_BUILD_PROGRAM_FAILURE &&
+                                           parseBuildLog(log, source).empty());
+         ++attempt) {
         code = clBuildProgram(program(), 0, nullptr, options.c_str(), nullptr, nullptr);
         log = trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(devices.front()));
     }

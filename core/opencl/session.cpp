@@ -41,19 +41,15 @@ Session::Session(std::vector<std::uint32_t> devices)
       m_housekeeping(m_context, loadedDevices().at(m_devices.front())) {}
 
 Outcome<void> Session::load(const Plan& plan, Programs programs, const StageListener& onStage) {
-    const Plan previous = std::exchange(m_plan, plan);
+    Plan previous = std::exchange(m_plan, plan);
+    if (const auto own = std::exchange(m_ownProgram, {}))
+        previous.programs.front() = *own;
     m_programs = std::move(programs);
     m_holders.clear();
     auto loaded = guarded([&] {
         if (plan.queues != previous.queues)
             createQueues();
-        Outcome<void> fine = loadContents(previous, onStage);
-        const auto memoryOf = [this](const Argument& argument) {
-            return m_slots[std::get<BufferArgument>(argument).buffer].device.handle();
-        };
-        for (const Launch* launch : plan.steps())
-            fine = fine.and_then([&] { return checkResources(*launch, bind(*launch, memoryOf)); });
-        return fine;
+        return loadContents(previous, onStage).and_then([this] { return checkSteps(); });
     });
     if (!loaded) {
         m_plan = {};
@@ -61,6 +57,62 @@ Outcome<void> Session::load(const Plan& plan, Programs programs, const StageList
         m_expected.clear();
     }
     return loaded;
+}
+
+Outcome<void> Session::adopt(const Steps& steps) {
+    return m_cache.build(steps.program).and_then([&](const auto& program) {
+        m_ownProgram = m_ownProgram.value_or(m_plan.programs.front());
+        m_programs.front() = program;
+        m_plan.programs.front() = steps.program;
+        m_plan.commands = steps.commands;
+        return checkSteps();
+    });
+}
+
+Outcome<void> Session::checkSteps() {
+    const auto device = m_housekeeping.getInfo<CL_QUEUE_DEVICE>();
+    m_footprints.clear();
+    for (const Launch* launch : m_plan.steps()) {
+        const cl::Kernel& kernel = bind(*launch, [this](const Argument& argument) {
+            return m_slots[std::get<BufferArgument>(argument).buffer].device.handle();
+        });
+        if (auto fits = checkResources(*launch, kernel); !fits)
+            return fits;
+        if (std::ranges::count(m_footprints, launch->kernel, &Footprint::kernel) == 0)
+            m_footprints.push_back(
+                {launch->kernel, launch->shape,
+                 kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+                 kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device),
+                 kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device)});
+    }
+    return {};
+}
+
+void Session::uploadAll() {
+    for (const Slot& slot : m_slots) {
+        if (!slot.start.bytes().empty())
+            slot.device.write(m_housekeeping, slot.start.bytes(), {});
+    }
+}
+
+void Session::evictCaches() {
+    // NVIDIA reports a cache of 4 MiB where it has 50 MB.
+    constexpr std::uint64_t leastBytes = std::uint64_t{128} << 20;
+    constexpr std::uint64_t group = 64;
+    const auto device = m_housekeeping.getInfo<CL_QUEUE_DEVICE>();
+    const std::uint64_t bytes =
+        std::min(std::max(leastBytes, 2 * device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()),
+                 device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / 2);
+    if (m_evictor() == nullptr)
+        m_evictor = cl::Buffer(m_context, CL_MEM_READ_WRITE, bytes);
+    if (const auto program = m_cache.build(
+            {"__kernel void evict(__global uint4* a) { a[get_global_id(0)] += 1; }\n"})) {
+        cl::Kernel& kernel = (*program)->kernel("evict");
+        kernel.setArg(0, m_evictor);
+        enqueueLaunch(m_housekeeping, kernel, {{bytes / sizeof(cl_uint4) / group * group}, {group}},
+                      {});
+        m_housekeeping.finish();
+    }
 }
 
 void Session::createQueues() {

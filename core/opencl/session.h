@@ -31,6 +31,13 @@ public:
     [[nodiscard]] Outcome<void> load(const Plan& plan, Programs programs,
                                      const StageListener& onStage);
 
+    /// Puts other steps in place of the plan's, and keeps its buffers and expected results.
+    [[nodiscard]] Outcome<void> adopt(const Steps& steps);
+    void uploadAll();
+    /// Goes through more memory than any cache holds.
+    void evictCaches();
+
+    [[nodiscard]] const std::vector<Footprint>& footprints() const { return m_footprints; }
     [[nodiscard]] const Plan& plan() const { return m_plan; }
     [[nodiscard]] const Programs& programs() const { return m_programs; }
     /// One per queue of the plan.
@@ -52,6 +59,7 @@ public:
 
 private:
     void createQueues();
+    [[nodiscard]] Outcome<void> checkSteps();
     [[nodiscard]] Outcome<void> checkResources(const Launch& launch,
                                                const cl::Kernel& kernel) const;
 
@@ -73,6 +81,10 @@ private:
     std::vector<cl::CommandQueue> m_queues;
     std::vector<Slot> m_slots;
     std::vector<BufferId> m_holders;
+    std::vector<Footprint> m_footprints;
+    /// The program that the contents were computed with, if other steps have been adopted since.
+    std::optional<ProgramSource> m_ownProgram;
+    cl::Buffer m_evictor;
     std::vector<HostMemory> m_expected;
     std::vector<std::pair<Sampler, cl::Sampler>> m_samplers;
 };

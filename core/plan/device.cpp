@@ -15,6 +15,16 @@ std::string_view nameOf(DeviceType type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
+std::string Device::textOf(std::string_view property) const {
+    const Property* found = findNamed(properties, property);
+    return found != nullptr ? found->text : "";
+}
+
+std::string Device::identity() const {
+    return fmt::format("{}, {} compute units, {} {}", name, computeUnits, platform,
+                       textOf("CL_DRIVER_VERSION"));
+}
+
 Result<std::size_t> chooseDevice(std::span<const Device> devices, std::string_view wanted) {
     const std::string plain = lowerCase(trimmed(wanted));
     const auto position = parseNumber(plain);
@@ -37,8 +47,7 @@ Result<std::size_t> chooseDevice(std::span<const Device> devices, std::string_vi
 
 std::vector<DeviceFact> summarize(const Device& device) {
     const auto text = [&](std::string_view name) {
-        const Property* property = findNamed(device.properties, name);
-        return property != nullptr ? property->text : "unknown";
+        return device.textOf(name).empty() ? "unknown" : device.textOf(name);
     };
     const bool doubles = std::ranges::count(device.dialect.extensions, "cl_khr_fp64") > 0;
     const DeviceLimits& limits = device.limits;

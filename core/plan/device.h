@@ -46,12 +46,28 @@ struct Dialect {
     /// Extensions and optional features; empty stands for all that clang knows.
     std::vector<std::string> extensions;
     std::vector<std::string> macros;
+    bool operator==(const Dialect&) const = default;
+};
+
+/// A computer that a worker can be started on. Without a name, it is this one.
+struct Machine {
+    std::string name;
+    /// The launcher's words, and then the worker's path over there.
+    std::vector<std::string> command;
+    /// How many workers a search may start, each of which the launcher gives a device of its own.
+    std::uint32_t copies = 1;
+
+    [[nodiscard]] bool isRemote() const { return !name.empty(); }
+    auto operator<=>(const Machine&) const = default;
 };
 
 /// How a worker finds a device.
 struct DeviceAddress {
     std::string driver; ///< The library that an ICD file names.
     std::uint32_t index = 0;
+    Machine machine;
+    /// If not 0, only so many of its compute units.
+    std::uint64_t cores = 0;
     auto operator<=>(const DeviceAddress&) const = default;
 };
 
@@ -65,15 +81,26 @@ struct Device {
     Dialect dialect;
     std::vector<Property> properties;
 
+    /// The driver's text for a property, or an empty one.
+    [[nodiscard]] std::string textOf(std::string_view property) const;
+    /// Its name without that of its machine.
+    [[nodiscard]] std::string model() const { return textOf("CL_DEVICE_NAME"); }
+    /// Changes when measurements of it no longer hold.
+    [[nodiscard]] std::string identity() const;
     [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
     /// Oclgrind interprets kernels, and checks them by itself.
     [[nodiscard]] bool isSimulator() const { return platform == "Oclgrind"; }
 };
 
-/// Every device of this machine, and what kept others from being found.
+/// Devices, and what kept others from being found.
 struct Inventory {
     std::vector<Device> devices;
     Diagnostics problems;
+
+    void add(const Inventory& more) {
+        devices.insert(devices.end(), more.devices.begin(), more.devices.end());
+        append(problems, more.problems);
+    }
 };
 
 /// The device that `wanted` names: by its position, as `cpu` or `gpu`, or by part of its own or its

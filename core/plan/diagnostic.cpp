@@ -20,7 +20,7 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string_view nameOf(Code code) {
-    constexpr std::array<std::string_view, 23> names{"usage",
+    constexpr std::array<std::string_view, 24> names{"usage",
                                                      "file",
                                                      "project",
                                                      "launch",
@@ -42,7 +42,8 @@ std::string_view nameOf(Code code) {
                                                      "uninitialized",
                                                      "divergent-barrier",
                                                      "division-by-zero",
-                                                     "unchecked"};
+                                                     "unchecked",
+                                                     "regression"};
     return names.at(static_cast<std::size_t>(code));
 }
 

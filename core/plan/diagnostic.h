@@ -51,6 +51,7 @@ enum class Code : std::uint8_t {
     DivergentBarrier,
     DivisionByZero,
     Unchecked,
+    Regression,
 };
 
 [[nodiscard]] std::string_view nameOf(Severity severity);

@@ -1,6 +1,7 @@
 #include "plan/event.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -39,6 +40,18 @@ std::uint64_t Timeline::bytes(EventKind kind) const {
 
 bool Timeline::isTrusted() const {
     return std::ranges::all_of(events, &Event::trusted);
+}
+
+Nanoseconds Timeline::uploadTime() const {
+    Nanoseconds sum{};
+    Nanoseconds pending{};
+    for (const Event& event : events) {
+        if (event.what->kind == EventKind::Kernel)
+            sum += std::exchange(pending, {});
+        else if (event.what->kind == EventKind::Write || event.what->kind == EventKind::Map)
+            pending += event.times.duration();
+    }
+    return sum;
 }
 
 Nanoseconds Timeline::launchDelay() const {

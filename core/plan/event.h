@@ -63,6 +63,8 @@ struct Timeline {
     [[nodiscard]] Nanoseconds transferTime() const {
         return total(EventKind::Write) + total(EventKind::Read) + total(EventKind::Map);
     }
+    /// The part of that which goes to the device.
+    [[nodiscard]] Nanoseconds uploadTime() const;
     /// How long kernels stood ready on a free device without starting. In a first pass this is
     /// the driver's compile for the launch's shape, which PoCL does between SUBMIT and START.
     [[nodiscard]] Nanoseconds launchDelay() const;

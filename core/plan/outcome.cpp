@@ -9,18 +9,31 @@ std::string_view nameOf(Status status) {
     return names.at(static_cast<std::size_t>(status));
 }
 
+Code codeOf(Status status) {
+    constexpr std::array codes{Code::NoDevice,    Code::Project, Code::Compiler,
+                               Code::OutOfBounds, Code::Crash,   Code::Timeout,
+                               Code::Mismatch,    Code::Usage,   Code::Usage};
+    return codes.at(static_cast<std::size_t>(status));
+}
+
 tl::unexpected<Failure> fail(Status status, Code code, std::string message, FieldPath field) {
     return tl::unexpected(
         Failure{status, {{Severity::Error, code, std::move(message), std::move(field)}}});
 }
 
 std::string_view describe(Stage stage) {
-    constexpr std::array<std::string_view, 9> phrases{
-        "starting the driver", "building the program",
-        "filling the buffers", "computing fills and expected values",
-        "running the kernel",  "verifying the result",
-        "checking the kernel", "recording a work-group",
-        "timing the kernel"};
+    constexpr std::array<std::string_view, 12> phrases{"starting the driver",
+                                                       "building the program",
+                                                       "filling the buffers",
+                                                       "computing fills and expected values",
+                                                       "running the kernel",
+                                                       "verifying the result",
+                                                       "checking the kernel",
+                                                       "recording a work-group",
+                                                       "measuring the device",
+                                                       "comparing",
+                                                       "tuning",
+                                                       "timing the kernel"};
     return phrases.at(static_cast<std::size_t>(stage));
 }
 

@@ -22,6 +22,9 @@ enum class Status : std::uint8_t {
 
 [[nodiscard]] std::string_view nameOf(Status status);
 
+/// The code of a diagnostic that says why a job ended so.
+[[nodiscard]] Code codeOf(Status status);
+
 /// Why a job gave no result.
 struct Failure {
     Status status = Status::Crash;
@@ -46,6 +49,9 @@ enum class Stage : std::uint8_t {
     Verifying,
     Checking,
     Recording,
+    Profiling,
+    Comparing,
+    Tuning,
     Timing
 };
 
@@ -81,6 +87,16 @@ struct LoopResult {
     bool reachedCap = false;
 };
 
+/// What the driver says that a launch needs.
+struct Footprint {
+    std::string kernel;
+    LaunchShape shape;
+    std::uint64_t localBytes = 0;
+    std::uint64_t privateBytes = 0;
+    /// The multiple of the local size that suits the device.
+    std::uint64_t preferredMultiple = 1;
+};
+
 /// One whole pass: upload, launch, download, verify.
 struct Pass {
     Built build;
@@ -92,11 +108,18 @@ struct Pass {
     std::vector<LoopResult> loops;
     /// What a simulating driver reported.
     Diagnostics reports;
+    /// Of the first launch of each kernel.
+    std::vector<Footprint> footprints;
 };
+
+/// Whether a timed pass finds its data in the caches, as the pass before left it.
+enum class Caches : std::uint8_t { Warm, Cold };
 
 /// The summed kernel durations of timed passes.
 struct Samples {
     std::vector<Nanoseconds> kernelTimes;
+    /// For each, how much longer the host waited than all its commands took.
+    std::vector<Nanoseconds> idleTimes;
     /// False where the host's clock had to stand in for the driver's.
     bool trusted = true;
 };

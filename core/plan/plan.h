@@ -274,6 +274,12 @@ struct Plan {
     bool operator==(const Plan&) const = default;
 };
 
+/// Another program and commands for the buffers of a plan.
+struct Steps {
+    ProgramSource program;
+    std::vector<Command> commands;
+};
+
 /// Calls `visit` on every command, and on those in loops.
 void forEachCommand(std::span<const Command> commands,
                     const std::function<void(const Command&)>& visit);

@@ -164,4 +164,20 @@ std::string describe(const LaunchShape& shape) {
                        counted(items / volumeOf(shape.local), "group"), formatExtent(shape.local));
 }
 
+Extent unravel(std::uint64_t position, const Extent& sizes) {
+    Extent indices;
+    for (const std::uint64_t size : sizes) {
+        indices.push_back(position % size);
+        position /= size;
+    }
+    return indices;
+}
+
+std::uint64_t ravel(const Extent& indices, const Extent& sizes) {
+    std::uint64_t position = 0;
+    for (std::size_t axis = sizes.size(); axis-- > 0;)
+        position = position * sizes[axis] + indices[axis];
+    return position;
+}
+
 } // namespace kiln

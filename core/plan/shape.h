@@ -10,6 +10,10 @@ namespace kiln {
 /// One size per dimension.
 using Extent = std::vector<std::uint64_t>;
 
+/// The indices of a position in an array of these sizes, the first running fastest.
+[[nodiscard]] Extent unravel(std::uint64_t position, const Extent& sizes);
+[[nodiscard]] std::uint64_t ravel(const Extent& indices, const Extent& sizes);
+
 /// An NDRange, dimension 0 first.
 struct LaunchShape {
     Extent global;

@@ -107,7 +107,17 @@ struct RecipePlanner {
                 fill.path.empty() ? "choose a data file."
                                   : fmt::format("cannot use {}: {}.", fill.path, stamp.error()),
                 Code::File);
-        return DataFile{file, *stamp};
+        if (planning.target.device == nullptr ||
+            !planning.target.device->address.machine.isRemote())
+            return DataFile{file, *stamp};
+        // Another machine has none of the user's files.
+        constexpr std::uint64_t mostSent = std::uint64_t{256} << 20;
+        Pattern contents{Bytes(buffer.bytes() <= mostSent ? buffer.bytes() : 0)};
+        const auto loaded = contents.bytes.empty()
+                                ? failure("a data file for another machine holds at most 256 MiB.")
+                                : loadDataFile(file, buffer.type, buffer.shape, contents.bytes);
+        return loaded ? std::optional<Recipe>(std::move(contents))
+                      : planning.scope.report(path / "file", loaded.error(), Code::File);
     }
 };
 

@@ -66,9 +66,8 @@ DeviceLimits Planning::limits(std::optional<std::uint32_t> queue) const {
                 UINT64_MAX,
                 true};
     }
-    const DeviceAddress address{target.device->address.driver, queue
-                                                                   ? plan.queues.at(*queue).device
-                                                                   : target.device->address.index};
+    DeviceAddress address = target.device->address;
+    address.index = queue ? plan.queues.at(*queue).device : address.index;
     const auto found = std::ranges::find(target.devices, address, &Device::address);
     return found != target.devices.end() ? found->limits : target.device->limits;
 }

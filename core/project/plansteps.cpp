@@ -25,6 +25,7 @@ std::optional<std::uint32_t> deviceOf(const Planning& planning, const QueueSpec&
     std::ranges::copy_if(planning.target.devices, std::back_inserter(siblings),
                          [&](const Device& device) {
                              return device.address.driver == chosen->address.driver &&
+                                    device.address.machine == chosen->address.machine &&
                                     device.platform == chosen->platform &&
                                     !(other && device.address == chosen->address);
                          });

@@ -53,6 +53,7 @@ struct Renamer {
     void operator()(ExpectSpec& expect) const {
         all(expect.buffer, expect.source, expect.rtol, expect.atol, expect.ulp);
     }
+    void operator()(Variant& variant) const { all(variant.parameters, variant.launch); }
     template <class Item>
     void operator()(std::vector<Item>& items) const {
         for (Item& item : items)
@@ -90,7 +91,7 @@ std::string unusedName(const Project& project, const std::string& wanted) {
 void rename(Project& project, const std::string& from, const std::string& to) {
     if (!from.empty())
         Renamer{from, to}.all(project.parameters, project.buffers, project.steps,
-                              project.expectations);
+                              project.expectations, project.constraints, project.variants);
 }
 
 } // namespace kiln

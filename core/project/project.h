@@ -176,16 +176,30 @@ struct ExpectSpec {
     bool operator==(const ExpectSpec&) const = default;
 };
 
+/// Another way to do the project's job. Whatever it leaves empty stays as the project has it.
+struct Variant {
+    std::string name;
+    std::vector<std::string> sources;
+    /// They are added to the project's.
+    std::string options;
+    std::vector<Parameter> parameters;
+    LaunchStep launch;
+    bool operator==(const Variant&) const = default;
+};
+
 struct Project {
     std::vector<std::string> sources;
     std::vector<std::string> includeFolders;
     std::string options;
     std::string binary;
+    /// What a configuration must meet to be tried in tuning.
+    Expressions constraints;
     std::vector<Parameter> parameters;
     std::vector<BufferSpec> buffers;
     std::vector<QueueSpec> queues;
     std::vector<Step> steps;
     std::vector<ExpectSpec> expectations;
+    std::vector<Variant> variants;
     bool operator==(const Project&) const = default;
 };
 

@@ -231,6 +231,16 @@ Parameter readParameter(TableReader& parameters, const std::string& name) {
     return parameter;
 }
 
+Variant readVariant(TableReader table, const std::string& name) {
+    Variant variant{name, table.texts("sources"),
+                    fmt::format("{}", fmt::join(table.texts("options"), " "))};
+    eachKey(table, "params", [&](TableReader& parameters, const std::string& each) {
+        variant.parameters.push_back(readParameter(parameters, each));
+    });
+    variant.launch = readLaunch(table);
+    return variant;
+}
+
 Project readRoot(TableReader root) {
     if (const Expression format = root.expression("format");
         root.has("format") && format.text != std::to_string(projectFormat)) {
@@ -243,7 +253,8 @@ Project readRoot(TableReader root) {
     }
     root.require("sources");
     Project project{root.texts("sources"), root.texts("include_dirs"),
-                    fmt::format("{}", fmt::join(root.texts("options"), " ")), root.text("binary")};
+                    fmt::format("{}", fmt::join(root.texts("options"), " ")), root.text("binary"),
+                    root.expressions("constraints")};
     eachKey(root, "params", [&](TableReader& table, const std::string& name) {
         project.parameters.push_back(readParameter(table, name));
     });
@@ -257,6 +268,9 @@ Project readRoot(TableReader root) {
     project.steps = readSteps(root);
     root.eachTable("expect", [&](TableReader& table) {
         project.expectations.push_back(readExpectation(table));
+    });
+    eachKey(root, "variants", [&](TableReader& table, const std::string& name) {
+        project.variants.push_back(readVariant(table.table(name), name));
     });
     return project;
 }

@@ -115,7 +115,7 @@ TomlValue bufferValue(const BufferSpec& buffer) {
         .value();
 }
 
-void addLaunch(Table& table, const LaunchStep& launch) {
+void addLaunch(Table& table, const LaunchStep& launch, bool needsKernel = true) {
     const auto structValue = [](const std::vector<MemberSpec>& members) {
         Table fields;
         for (const MemberSpec& member : members)
@@ -133,7 +133,8 @@ void addLaunch(Table& table, const LaunchStep& launch) {
                                   structValue},
                        argument.value));
     }
-    table.set("kernel", plain(launch.kernel))
+    (needsKernel ? table.set("kernel", plain(launch.kernel))
+                 : table.add("kernel", plain(launch.kernel)))
         .add("global", list(launch.global))
         .add("local", list(launch.local))
         .add("offset", list(launch.offset))
@@ -196,15 +197,30 @@ TomlValue expectationValue(const ExpectSpec& expect) {
         .value();
 }
 
-TomlValue projectValue(const Project& project) {
-    Table parameters(TomlValue::Kind::Section);
-    for (const auto& [name, value, sweep, define] : project.parameters)
+TomlValue parametersValue(const std::vector<Parameter>& all, Table parameters) {
+    for (const auto& [name, value, sweep, define] : all)
         parameters.set(name, sweep.empty() && !define ? plain(value)
                                                       : Table()
                                                             .set("value", plain(value))
                                                             .add("sweep", list(sweep))
                                                             .add("define", flag(define))
                                                             .value());
+    return parameters.value();
+}
+
+TomlValue variantValue(const Variant& variant) {
+    Table table(TomlValue::Kind::Section);
+    table.add("sources", list(variant.sources))
+        .add("options", plain(variant.options))
+        .add("params", parametersValue(variant.parameters, Table()));
+    addLaunch(table, variant.launch, false);
+    return table.value();
+}
+
+TomlValue projectValue(const Project& project) {
+    Table variants(TomlValue::Kind::Section);
+    for (const Variant& variant : project.variants)
+        variants.set(variant.name, variantValue(variant));
     Table buffers(TomlValue::Kind::Section);
     for (const BufferSpec& buffer : project.buffers)
         buffers.set(buffer.name, bufferValue(buffer));
@@ -223,11 +239,13 @@ TomlValue projectValue(const Project& project) {
         .add("include_dirs", list(project.includeFolders))
         .add("options", plain(project.options))
         .add("binary", plain(project.binary))
-        .add("params", parameters.value())
+        .add("constraints", list(project.constraints))
+        .add("params", parametersValue(project.parameters, Table(TomlValue::Kind::Section)))
         .add("buffers", buffers.value())
         .add("queues", queues.value())
         .add("steps", stepsValue(project.steps))
         .add("expect", expectations.value())
+        .add("variants", variants.value())
         .value();
 }
 

@@ -121,7 +121,7 @@ std::shared_ptr<const Setup> CheckMemory::corrected(std::shared_ptr<const Setup>
 CheckReport checkSetup(std::shared_ptr<const Setup> setup, const Device& device, WorkerPool& pool,
                        const CheckRequest& request, const Watch& watch) {
     // A run tells best why a set-up cannot be used, and launches nothing of it.
-    if (device.isSimulator() || !setup->hasProgram() || hasErrors(setup->problems))
+    if (device.isSimulator() || obstacleTo(*setup))
         return simulated(std::move(setup), device, pool, request, watch);
     watch.onStage(Stage::Checking);
     return withCorrectedGuesses(
@@ -139,10 +139,8 @@ CheckReport checkSetup(std::shared_ptr<const Setup> setup, const Device& device,
 
 Outcome<Recorded> record(const Setup& setup, const Device& device, WorkerPool& pool,
                          const DebugTarget& target, const Watch& watch) {
-    if (!setup.hasProgram() || hasErrors(setup.problems))
-        return tl::unexpected(Failure{Status::Invalid, hasErrors(setup.analysis.diagnostics)
-                                                           ? setup.analysis.diagnostics
-                                                           : setup.problems});
+    if (const auto obstacle = obstacleTo(setup))
+        return tl::unexpected(*obstacle);
     watch.onStage(Stage::Recording);
     const auto worker = pool.spareFor(device.address);
     const auto cannot = [&](Diagnostic reason) {

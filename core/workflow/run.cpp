@@ -1,5 +1,6 @@
 #include "workflow/run.h"
 
+#include "data/datafile.h"
 #include "data/text.h"
 #include "workflow/correction.h"
 #include "workflow/verdict.h"
@@ -135,20 +136,24 @@ private:
         m_report.provisional = true;
         const bool ran = firstPass();
         rehearsed.get();
-        // The check can tell why a kernel crashed.
-        if ((!m_report.firstPass && m_report.status != Status::Crash) ||
+        // The check can tell why a kernel crashed, and why some never end.
+        const bool hung = m_report.status == Status::Timeout && device.type == DeviceType::Cpu;
+        if ((!m_report.firstPass && m_report.status != Status::Crash && !hung) ||
             m_control.superseded.stop_requested())
             return false;
 
         m_watch.onStage(Stage::Checking);
         Watch patient = m_watch;
-        patient.timeLimit *= checkSlowdown;
+        patient.timeLimit = hung ? std::min<Nanoseconds>(m_watch.timeLimit, std::chrono::seconds(2))
+                                 : m_watch.timeLimit * checkSlowdown;
         CheckReport found =
             finishCheck(m_report.setup, *known.prepared, boundsCheck(), *spare, patient);
         if (found.status == Status::Stopped) {
             m_report.status = Status::Stopped;
             return false;
         }
+        if (hung && found.status != Status::Fault)
+            return false;
         if (found.status != Status::Ok && found.status != Status::Fault) {
             found.diagnostics = {check::notChecked(
                 "the program", "with the checks in, " + found.diagnostics.front().message,
@@ -185,7 +190,15 @@ private:
         m_pool.waitForQuiet(m_control.superseded);
         if (m_report.firstPass->timeline.total(EventKind::Kernel) < tooSlowToRepeat &&
             !m_control.superseded.stop_requested()) {
-            const auto timed = timeKernels(*m_worker, timing, m_control.superseded);
+            // The result is on screen by now, so the budget is how long its time lags behind it.
+            const PassTimer timer = [&](std::uint32_t passes) {
+                return m_worker->call(TimePasses{passes}, timing);
+            };
+            const auto timed =
+                sampleInTurns({&timer, 1}, {std::chrono::milliseconds(100), 5,
+                                            std::chrono::seconds(2), m_control.superseded})
+                    .front()
+                    .timing;
             if (!timed)
                 return fail(timed.error());
             m_report.timing = *timed;
@@ -200,7 +213,7 @@ private:
         const Timeline& timeline = m_report.warmPass->timeline;
         if (!m_report.timing)
             m_report.timing =
-                summarize({{timeline.total(EventKind::Kernel)}, timeline.isTrusted()});
+                summarize(Samples{{timeline.total(EventKind::Kernel)}, {}, timeline.isTrusted()});
         compareVerdicts();
     }
 
@@ -236,6 +249,17 @@ RunReport run(std::shared_ptr<const Setup> setup, const Device& device, WorkerPo
                                     Run(report, pool, control).go(device);
                                     return report;
                                 });
+}
+
+Outcome<Done> saveBuffer(const RunReport& report, const SaveQuery& query) {
+    if (!report.worker->isRemote())
+        return report.worker->call(query, {});
+    const Buffer& buffer = report.setup->plan.buffers[query.buffer];
+    return report.worker->call(PageQuery{query.buffer, 0, buffer.elements()}, {})
+        .and_then([&](const Page& page) -> Outcome<Done> {
+            const auto saved = saveDataFile(query.path, buffer.type, buffer.shape, page.after);
+            return saved ? Outcome<Done>() : fail(Status::Invalid, Code::File, saved.error());
+        });
 }
 
 Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,

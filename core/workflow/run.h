@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/timing.h"
+#include "measure/sampling.h"
 #include "workflow/check.h"
 
 namespace kiln {
@@ -46,6 +46,9 @@ struct RunControl {
 /// Builds, runs, verifies, checks bounds and times. It blocks.
 [[nodiscard]] RunReport run(std::shared_ptr<const Setup> setup, const Device& device,
                             WorkerPool& pool, const RunControl& control);
+
+/// Writes a buffer of the report's last pass to a file on this machine. It blocks.
+[[nodiscard]] Outcome<Done> saveBuffer(const RunReport& report, const SaveQuery& query);
 
 /// Builds without running anything, so that a later run need not. Gives the driver's diagnostics.
 [[nodiscard]] Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,

@@ -3,6 +3,7 @@
 #include "data/files.h"
 #include "data/text.h"
 #include "project/guess.h"
+#include "project/space.h"
 
 #include <fmt/core.h>
 
@@ -35,9 +36,17 @@ public:
             return;
         m_setup.readable = true;
         applyOverrides();
-        if (!analyzeSources())
+        followBlockSizes(m_setup.project);
+        if (!analyzeSources() || (supplyBlockSizes() && !analyzeSources()))
             return;
         const bool guessing = chooseSteps();
+        if (guessing && m_setup.project.steps.empty() && !m_setup.analysis.kernels.empty() &&
+            std::ranges::any_of(m_setup.project.parameters, isBlockSize, &Parameter::name)) {
+            const Kernel* chosen = findNamed(m_setup.analysis.kernels, m_request.overrides.kernel);
+            m_setup.project.steps = {{LaunchStep{
+                (chosen != nullptr ? *chosen : m_setup.analysis.kernels.front()).name}}};
+            followBlockSizes(m_setup.project);
+        }
         if (guessing) {
             Completed completed = completeProject(
                 std::move(m_setup.project), m_setup.analysis.kernels, m_request.overrides.kernel);
@@ -52,6 +61,17 @@ public:
                    fmt::format("--set {}: there is no parameter `{}`.{} A macro is set with -D.",
                                assignment, name,
                                suggestName(name, namesOf(m_setup.project.parameters))));
+        }
+        for (const std::string& assignment : m_request.overrides.sweeps) {
+            const auto [name, values] = splitAssignment(assignment, "");
+            if (Parameter* parameter = findNamed(m_setup.project.parameters, name))
+                parameter->sweep = splitExpressions(values);
+            else
+                report(Code::Usage,
+                       fmt::format(
+                           "--sweep {}: there is no parameter `{}`.{} A macro becomes one with -D.",
+                           assignment, name,
+                           suggestName(name, namesOf(m_setup.project.parameters))));
         }
         Planned planned = makePlan(m_setup.project, m_setup.analysis, m_folder, m_target);
         m_setup.plan = std::move(planned.plan);
@@ -124,7 +144,8 @@ private:
     }
 
     bool analyzeSources() {
-        const SourceSet sources = sourcesOf(m_setup.project, m_folder, m_setup.problems);
+        const SourceSet& sources = m_setup.sources =
+            sourcesOf(m_setup.project, m_folder, m_setup.problems);
         for (const fs::path& source : sources.sources) {
             const FieldPath field =
                 m_setup.projectText.empty() ? FieldPath() : FieldPath{"sources"};
@@ -140,15 +161,33 @@ private:
         }
         if (hasErrors(m_setup.problems))
             return false;
+        m_setup.dialect = m_target.device != nullptr ? m_target.device->dialect : Dialect();
         Analysis& analysis = m_setup.analysis =
-            analyze(sources, m_request.unsaved,
-                    m_target.device != nullptr ? m_target.device->dialect : Dialect());
+            analyze(sources, m_request.unsaved, m_setup.dialect);
+        m_setup.texts = m_request.unsaved;
+        std::erase_if(m_setup.texts, [](const auto& file) { return isProjectFile(file.first); });
+        for (const fs::path& file : analysis.files)
+            m_setup.texts[file] = textOf(file).value_or("");
         m_setup.offers = offerMacros(analysis.diagnostics);
         if (hasErrors(analysis.diagnostics) && !m_request.lastGoodKernels.empty())
             analysis.kernels = m_request.lastGoodKernels;
         if (analysis.files.empty())
             append(m_setup.problems, analysis.diagnostics);
         return !analysis.files.empty();
+    }
+
+    /// Gives a bare source the block sizes that it uses. Returns whether there were any.
+    bool supplyBlockSizes() {
+        Project& project = m_setup.project;
+        if (!m_setup.projectText.empty())
+            return false;
+        const std::size_t before = project.parameters.size();
+        for (const MacroOffer& offer : m_setup.offers) {
+            if (isBlockSize(offer.name))
+                project.parameters.push_back(
+                    {offer.name, {offer.name.ends_with('x') ? "32" : "4"}, {}, true});
+        }
+        return project.parameters.size() > before;
     }
 
     /// Returns whether gaps are to be guessed.
@@ -213,6 +252,55 @@ Setup loadSetup(const SetupRequest& request, const Target& target) {
     Loader(request, target, setup).load();
     setup.locate(setup.problems);
     return setup;
+}
+
+Setup deriveSetup(const Setup& base, Project project, const Target& target, UnsavedFiles texts) {
+    const fs::path folder = base.projectFile.parent_path();
+    Setup setup{base.projectFile, base.projectText, true};
+    setup.sources = sourcesOf(project, folder, setup.problems);
+    const bool sameText = texts.empty();
+    texts.insert(base.texts.begin(), base.texts.end());
+    setup.texts = std::move(texts);
+    for (const fs::path& source : setup.sources.sources) {
+        if (const auto text =
+                setup.texts.contains(source) ? setup.texts.at(source) : readFile(source))
+            setup.texts[source] = *text;
+        else
+            setup.problems.push_back(
+                {Severity::Error, Code::File,
+                 fmt::format("cannot read {}: {}.", source.string(), text.error())});
+    }
+    if (hasErrors(setup.problems))
+        return setup;
+    setup.analysis =
+        sameText && setup.sources == base.sources && base.dialect == target.device->dialect
+            ? base.analysis
+            : analyze(setup.sources, setup.texts, target.device->dialect);
+    setup.dialect = target.device->dialect;
+    std::vector<std::string> launched;
+    forEachLaunch(project.steps, [&](const LaunchStep& launch, const FieldPath&) {
+        launched.push_back(launch.kernel);
+    });
+    const bool allKnown = std::ranges::all_of(launched, [&](const std::string& name) {
+        return findNamed(setup.analysis.kernels, name) != nullptr;
+    });
+    setup.project = allKnown
+                        ? completeProject(std::move(project), setup.analysis.kernels, "").project
+                        : std::move(project);
+    Planned planned = makePlan(setup.project, setup.analysis, folder, target);
+    setup.plan = std::move(planned.plan);
+    setup.parameters = std::move(planned.parameters);
+    append(setup.problems, planned.problems);
+    return setup;
+}
+
+std::optional<Failure> obstacleTo(const Setup& setup) {
+    if (setup.hasProgram() && !hasErrors(setup.problems))
+        return std::nullopt;
+    // A broken signature makes the project look wrong too, so the compiler speaks first.
+    if (setup.hasProgram() && hasErrors(setup.analysis.diagnostics))
+        return Failure{Status::BuildError, setup.analysis.diagnostics};
+    return Failure{Status::Invalid, setup.problems};
 }
 
 Result<void> chooseKernel(Project& project, const std::string& kernel) {

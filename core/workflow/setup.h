@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/outcome.h"
 #include "project/planner.h"
 #include "project/projectfile.h"
 #include "project/sources.h"
@@ -11,6 +12,8 @@ struct Overrides {
     std::string kernel;
     /// `NAME=VALUE`, for a parameter or a scalar argument.
     std::vector<std::string> values;
+    /// `NAME=VALUE,VALUE...`, for a parameter.
+    std::vector<std::string> sweeps;
     /// `NAME` or `NAME=VALUE`.
     std::vector<std::string> macros;
     std::vector<std::filesystem::path> includeFolders;
@@ -37,7 +40,11 @@ struct Setup {
     bool readable = false;
     Project project;
     Remarks guesses;
+    SourceSet sources;
+    Dialect dialect;
     Analysis analysis;
+    /// The text of each of the analysis's files, and of any others that were open.
+    UnsavedFiles texts;
     Plan plan;
     std::map<std::string, Number> parameters;
     /// With the project and its files; the compiler's are in `analysis`.
@@ -55,6 +62,14 @@ struct Setup {
 [[nodiscard]] std::filesystem::path projectFileFor(const std::filesystem::path& file);
 
 [[nodiscard]] Setup loadSetup(const SetupRequest& request, const Target& target);
+
+/// The set-up of another project in the same place, such as a variant or a configuration. `texts`
+/// go before those of `base`. Launches follow their kernels' signatures.
+[[nodiscard]] Setup deriveSetup(const Setup& base, Project project, const Target& target,
+                                UnsavedFiles texts = {});
+
+/// Why a set-up cannot be run, if it cannot, as far as that is known without a driver.
+[[nodiscard]] std::optional<Failure> obstacleTo(const Setup& setup);
 
 /// Makes a project of one launch run another kernel; its arguments then follow the new signature.
 /// Of several launches it keeps those of `kernel`, and drops the expectations, which were for all.

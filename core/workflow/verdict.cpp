@@ -102,16 +102,12 @@ std::string_view wordFor(Status status, const Diagnostics& diagnostics) {
 
 } // namespace
 
-Verdict judgePass(const Setup& setup, const Pass& pass) {
-    const Plan& plan = setup.plan;
+Verdict judgeResults(const Plan& plan, const Pass& pass) {
     Verdict verdict{pass.reports.empty() ? Status::Ok : Status::Fault, pass.reports};
     for (const Overrun& overrun : pass.overruns) {
         verdict.status = Status::Fault;
-        verdict.findings.push_back({Severity::Error,
-                                    Code::OutOfBounds,
-                                    describeOverrun(plan.buffers[overrun.buffer], overrun),
-                                    {},
-                                    onlyKernel(setup)});
+        verdict.findings.push_back({Severity::Error, Code::OutOfBounds,
+                                    describeOverrun(plan.buffers[overrun.buffer], overrun)});
     }
     for (std::size_t index = 0; index < pass.comparisons.size(); ++index) {
         if (pass.comparisons[index].wrongElements == 0)
@@ -122,6 +118,12 @@ Verdict judgePass(const Setup& setup, const Pass& pass) {
              describeComparison(plan, plan.expectations[index], pass.comparisons[index]) + ".",
              plan.expectations[index].origin});
     }
+    return verdict;
+}
+
+Verdict judgePass(const Setup& setup, const Pass& pass) {
+    Verdict verdict = judgeResults(setup.plan, pass);
+    placeAtKernel(setup, verdict.findings);
     for (const LoopResult& loop : pass.loops) {
         if (loop.reachedCap) {
             verdict.findings.push_back(
@@ -216,9 +218,7 @@ std::vector<Cost> costsOf(const RunReport& report) {
         moves.count() > 0)
         costs.push_back({"Copies and fills", formatDuration(moves), "on the device"});
     if (report.timing)
-        costs.push_back(
-            {"Kernel", describe(*report.timing),
-             fmt::format("median of {}", counted(report.timing->samples, "warmed pass"))});
+        costs.push_back({"Kernel", describe(*report.timing), describeSampling(*report.timing)});
     else
         costs.push_back(
             {"Kernel", formatDuration(timeline.total(EventKind::Kernel)), "first pass only"});

@@ -10,6 +10,8 @@ struct Verdict {
     Diagnostics findings;
 };
 
+/// By overruns, expectations and a simulator's reports alone.
+[[nodiscard]] Verdict judgeResults(const Plan& plan, const Pass& pass);
 [[nodiscard]] Verdict judgePass(const Setup& setup, const Pass& pass);
 
 /// "correct", "ran", "wrong result", "crashed"

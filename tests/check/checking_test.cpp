@@ -129,6 +129,39 @@ TEST_F(Checking, ABarrierThatNeverRunsIsNoFault) {
     EXPECT_THAT(report, IsClean());
 }
 
+TEST_F(Checking, OneBarrierInDifferentRoundsIsDivergent) {
+    if (device().type != DeviceType::Cpu)
+        GTEST_SKIP();
+    EXPECT_THAT(
+        check(
+            kernelOf(
+                "for (int j = 0; j < 2; ++j) { if ((i & 1) == j) barrier(CLK_LOCAL_MEM_FENCE); }"),
+            launchOf(8, 8))
+            .diagnostics,
+        Says("work-item (1) of its group comes to it in another round of the loop"));
+}
+
+TEST_F(Checking, AnUnsignedCountdownIsOutOfBoundsAndNotEndless) {
+    if (device().type != DeviceType::Cpu)
+        GTEST_SKIP();
+    EXPECT_THAT(
+        check(kernelOf("for (uint j = 7; j >= 0; j--) c[i] += a[j];"), launchOf(8, 8)).diagnostics,
+        Says("The index goes below 0"));
+}
+
+TEST_F(Checking, WorksUnderEachLanguageVersion) {
+    for (const auto& [version, store] :
+         {std::pair("1.1", "c[i + 1] = 1;"),
+          {"3.0", "atomic_store((volatile __global atomic_int*)c + i + 1, 1);"}}) {
+        if (device().isPocl()) {
+            EXPECT_THAT(check(kernelOf(store),
+                              fmt::format("options = '-cl-std=CL{}'\n{}", version, launchOf(8, 8)))
+                            .diagnostics,
+                        Says("c[8]; c has 8 elements"));
+        }
+    }
+}
+
 TEST_F(Checking, ACompareAndSwapLoopIsNoRace) {
     EXPECT_THAT(
         check(

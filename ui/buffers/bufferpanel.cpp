@@ -171,6 +171,9 @@ void BufferPanel::updateControls() {
         m_aspect->setCurrentIndex(0);
     m_writer->setVisible(buffer.written && way() != Way::Line && way() != Way::Histogram);
     m_writer->setEnabled(!m_bench.areResultsStale() && m_playBar->isAtEnd());
+    m_writer->setToolTip(m_writer->isEnabled()
+                             ? m_writer->accessibleName()
+                             : tr("This needs the last round of a run since the last edit"));
     m_hex->setVisible(way() == Way::Table);
     m_index->setVisible(way() != Way::Histogram);
 

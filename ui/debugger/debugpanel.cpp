@@ -45,7 +45,8 @@ DebugPanel::DebugPanel(Workbench& bench, DebugSession& session, const DebugComma
 
     auto* splitter = new QSplitter;
     splitter->addWidget(headed({m_calls}, m_variables));
-    splitter->addWidget(headed({m_acrossTitle}, m_across));
+    splitter->addWidget(headed(
+        {m_acrossTitle, new Label(tr("tinted: run this line"), &Colors::dim), nullptr}, m_across));
     splitter->addWidget(headed({localTitle, m_arrays, m_localNote, nullptr}, m_local, m_localPart));
     splitter->setSizes({220, 340, 420});
     stack(content(), {controls(commands), m_notice, splitter});
@@ -80,15 +81,11 @@ QLayout* DebugPanel::controls(const DebugCommands& commands) {
     };
     m_slider->setAccessibleName(tr("Step"));
     m_slider->setMinimumWidth(60);
-    m_launch->setAccessibleName(tr("Launch to record"));
-    m_launch->setKeyboardTracking(false);
-    m_launch->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    m_launch->setFixedWidth(52);
-    connect(m_launch, &QSpinBox::valueChanged, this, [this] { choose(m_launch); });
     for (const auto& [field, name] :
-         {std::pair(m_group, tr("Group")), std::pair(m_item, tr("Work-item"))}) {
+         {std::pair(m_launch, tr("Launch to record")), std::pair(m_group, tr("Group")),
+          std::pair(m_item, tr("Work-item"))}) {
         field->setAccessibleName(name);
-        field->setFixedWidth(84);
+        field->setFixedWidth(field == m_launch ? 52 : 84);
         connect(field, &QLineEdit::returnPressed, this, [this, edited = field] { choose(edited); });
     }
     QHBoxLayout* line =
@@ -107,8 +104,14 @@ QLayout* DebugPanel::controls(const DebugCommands& commands) {
 void DebugPanel::choose(const QWidget* edited) {
     const check::Recording& recording = m_session.debugger()->recording();
     const check::Launched& launch = recording.launch();
-    if (edited == m_launch)
-        return m_session.show(WorkItem{static_cast<std::uint32_t>(m_launch->value())});
+    if (edited == m_launch) {
+        const uint number = m_launch->text().trimmed().toUInt();
+        if (number == 0 || number > launch.among)
+            return m_notice->present(Severity::Error,
+                                     tr("The pass has launches 1 to %1.").arg(launch.among));
+        return m_session.show(
+            WorkItem{number, {}, recording.workItem(m_session.debugger()->item()).id});
+    }
     const auto target = check::parseId((edited == m_group ? m_group : m_item)->text().toStdString())
                             .and_then([&](const Extent& id) {
                                 return edited == m_group
@@ -144,14 +147,12 @@ void DebugPanel::showPlace(const check::Debugger& debugger) {
     const check::Recording& recording = debugger.recording();
     const check::Launched& launch = recording.launch();
     const QSignalBlocker quietSlider(m_slider);
-    const QSignalBlocker quietLaunch(m_launch);
     m_slider->setMaximum(static_cast<int>(recording.moments().size()) - 1);
     m_slider->setValue(static_cast<int>(debugger.moment()));
     m_slider->setToolTip(tr("Step %1 of the group's %2")
                              .arg(qs(formatCount(debugger.moment() + 1)),
                                   qs(formatCount(recording.moments().size()))));
-    m_launch->setRange(1, static_cast<int>(launch.among));
-    m_launch->setValue(static_cast<int>(launch.number));
+    m_launch->setText(QString::number(launch.number));
     m_launch->setToolTip(tr("Which of the pass's %1 launches").arg(launch.among));
     for (QWidget* part : std::array<QWidget*, 2>{m_launchLabel, m_launch})
         part->setVisible(launch.among > 1);

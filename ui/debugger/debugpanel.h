@@ -6,7 +6,6 @@
 #include "debugger/debugcommands.h"
 
 #include <QSlider>
-#include <QSpinBox>
 #include <QTreeWidget>
 
 namespace kiln {
@@ -35,7 +34,7 @@ private:
 
     QSlider* m_slider = new QSlider(Qt::Horizontal);
     Label* m_launchLabel = new Label(tr("Launch"), &Colors::dim);
-    QSpinBox* m_launch = new QSpinBox;
+    QLineEdit* m_launch = new QLineEdit;
     QLineEdit* m_group = new QLineEdit;
     QLineEdit* m_item = new QLineEdit;
     Banner* m_notice = new Banner;

@@ -50,7 +50,7 @@ EditorMarks::EditorMarks(CodeEditor& editor) : QWidget(editor.viewport()), m_edi
     editor.setMarginType(debugMargin, CodeEditor::SymbolMargin);
     editor.setMarginWidth(1, 5);
     editor.SendScintilla(CodeEditor::SCI_SETMARGINLEFT, 0UL, 3L);
-    editor.setMarginWidth(debugMargin, 15);
+    editor.setMarginWidth(debugMargin, 18);
     editor.setMarginMarkerMask(debugMargin, 1 << breakpointMarker | 1 << conditionalMarker |
                                                 1 << stepArrowMarker);
     editor.setMarginType(countsMargin, CodeEditor::TextMargin);
@@ -120,6 +120,8 @@ void EditorMarks::showStep(std::uint32_t line, std::vector<check::Debugger::Rema
         if (line != 0)
             m_editor.markerAdd(line - 1, marker);
     }
+    // The caret's line would hide the marker.
+    m_editor.setCaretLineVisible(line == 0);
     if (line != 0) {
         constexpr int linesAround = 3;
         m_editor.SendScintilla(CodeEditor::SCI_SETVISIBLEPOLICY, CodeEditor::VISIBLE_SLOP,
@@ -174,7 +176,7 @@ void EditorMarks::paintEvent(QPaintEvent* /*event*/) {
     std::map<std::uint32_t, int> ends;
     for (const auto& [line, condition] : breakpoints()) {
         if (!condition.empty())
-            paintAfter(painter, line, tr("stop if %1").arg(qs(condition)), colors().bad, ends);
+            paintAfter(painter, line, tr("stop if %1").arg(qs(condition)), colors().warning, ends);
     }
     for (const check::Debugger::Remark& remark : m_remarks)
         paintAfter(painter, remark.line.line, qs(remark.text),

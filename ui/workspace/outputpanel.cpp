@@ -53,7 +53,7 @@ void OutputPanel::filter() {
     else
         take({check::printedBy(report->checked->printed, *id), report->printed.dropped});
     if (m_filterNote.isEmpty() && m_printed.empty() && m_dropped == 0)
-        m_filterNote = tr("That work-item printed nothing.");
+        m_filterNote = tr("No work-item with that id printed anything.");
 }
 
 void OutputPanel::take(const Printed& printed) {

@@ -17,14 +17,21 @@ KILN_INLINE void kiln_bind_own(KILN_SELF, int region, uint space, ulong base, ul
     kiln_bind(k, region, space, base, size, shadow, 0, KILN_LOCAL_WORDS);
 }
 
+// The region that holds the access or, for the sake of the report, the one that it just misses.
 KILN_APART int kiln_find(__private KilnRegion* regions, uint space, ulong address, ulong bytes) {
+    int nearest = 0;
+    ulong least = KILN_LENIENT ? 1 : 4096;
     for (int region = 1; region < KILN_REGIONS; ++region) {
         const KilnRegion known = regions[region];
-        if ((known.space == space || (space == KILN_ANY_SPACE && known.space != KILN_CONSTANT)) &&
-            bytes <= known.size && address - known.base <= known.size - bytes)
-            return region;
+        const ulong end = known.base + known.size;
+        const ulong miss = address < known.base ? known.base - address : sub_sat(address + bytes, end);
+        if (known.size != 0 && miss < least &&
+            (known.space == space || (space == KILN_ANY_SPACE && known.space != KILN_CONSTANT))) {
+            nearest = region;
+            least = miss;
+        }
     }
-    return 0;
+    return nearest;
 }
 
 KILN_APART void kiln_reach(__global KilnLog* log, int region, ulong end) {

@@ -15,7 +15,8 @@ KILN_INLINE void kiln_gather(KILN_SELF, __local KilnGroup* group, __global ulong
                              uint slotCount, __global ulong* shadows, uint shadowWords) {
     k->group = group;
     if (k->localId == 0) {
-        group->places[1][0] = group->places[1][1] = group->finished = 0;
+        vstore4((uint4)0, 0, group->places[1]);
+        group->finished = 0;
 #if KILN_SLOTS
         group->slot = kiln_claim(slots, slotCount, k->item >> k->localBits);
 #endif
@@ -70,35 +71,39 @@ KILN_INLINE void kiln_raise(volatile __local uint* word, uint value) {
         atomic_max(word, value);
 }
 
-// Three pairs of words take turns, so that one can be cleared while another is still being read.
+// Three sets of words take turns, so that one can be cleared while another is still being read.
 KILN_INLINE void kiln_take_turn(KILN_SELF) {
     k->turn = k->turn == 2 ? 0 : k->turn + 1;
-    const uint next = k->turn == 2 ? 0 : k->turn + 1;
+    volatile __local uint* next = k->group->places[k->turn == 2 ? 0 : k->turn + 1];
     if (k->localId == 0)
-        k->group->places[next][0] = k->group->places[next][1] = 0;
+        next[0] = next[1] = next[2] = next[3] = 0;
 }
 
 // The one barrier of a kernel that is inside out. `place` is the site at which the work-item waits,
-// plus one, or 0 if it has ended. The group finds its highest and its lowest place, each with a
-// work-item that is there, and goes on if they are one barrier.
+// plus one, or 0 if it has ended. The group finds its highest and its lowest place and round, each
+// with a work-item that is there, and goes on if they are one barrier in one round.
 KILN_INLINE bool kiln_goes_on(KILN_SELF, uint place) {
-    volatile __local uint* pair = k->group->places[k->turn];
-    kiln_raise(pair, place << 16 | (ushort)~k->localId);
-    kiln_raise(pair + 1, ~place << 16 | (ushort)~k->localId);
+    volatile __local uint* words = k->group->places[k->turn];
+    const uint own = (ushort)~k->localId;
+    kiln_raise(words, place << 16 | own);
+    kiln_raise(words + 1, ~place << 16 | own);
+    kiln_raise(words + 2, k->rounds << 16 | own);
+    kiln_raise(words + 3, ~k->rounds << 16 | own);
     barrier(KILN_ALL_FENCES);
-    k->highest = pair[0];
-    k->lowest = pair[1];
-    return (k->highest >> 16 == ~k->lowest >> 16) & (k->highest >> 16 != 0);
+    k->samePlace = words[0] >> 16 == ~words[1] >> 16;
+    k->highest = words[2 * k->samePlace];
+    k->lowest = words[2 * k->samePlace + 1];
+    return (k->highest >> 16 == ~k->lowest >> 16) & (words[0] >> 16 != 0);
 }
 
 // Whoever still waits when the group stops is at a barrier that another did not reach.
 KILN_INLINE void kiln_part(KILN_SELF, uint place) {
     if (place == 0)
         return;
-    const bool isLowest = place == ~k->lowest >> 16;
+    const bool isLowest = (ushort)(k->samePlace ? k->rounds : place) == ~k->lowest >> 16;
     kiln_tell(k, (place - 1) * KILN_FAULT_KINDS + KILN_MAIN_FAULT, 0,
               k->item - k->localId + (ushort)~(isLowest ? k->highest : k->lowest),
-              (isLowest ? k->highest : ~k->lowest) >> 16);
+              k->samePlace ? place : (isLowest ? k->highest : ~k->lowest) >> 16);
 }
 
 KILN_INLINE void kiln_converge(void) {

@@ -88,7 +88,7 @@ KILN_INLINE ulong kiln_shadow_word(KILN_SELF, uint site, uint operation, bool is
 
 KILN_INLINE void kiln_fence(KILN_SELF, uint flags) {
     k->localEpoch += (flags & CLK_LOCAL_MEM_FENCE) != 0 && k->localEpoch < KILN_EPOCH;
-    k->globalEpoch += (flags & CLK_GLOBAL_MEM_FENCE) != 0 && k->globalEpoch < KILN_EPOCH;
+    k->globalEpoch += (flags & ~CLK_LOCAL_MEM_FENCE) != 0 && k->globalEpoch < KILN_EPOCH;
     if (k->localEpoch == KILN_EPOCH || k->globalEpoch == KILN_EPOCH)
         k->log->outOfEpochs = 1;
 }

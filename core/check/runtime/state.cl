@@ -48,7 +48,7 @@ typedef struct {
 } KilnRegion;
 
 typedef struct {
-    uint places[3][2];
+    uint places[3][4];
     uint slot, finished;
 } KilnGroup;
 
@@ -63,7 +63,7 @@ typedef struct {
     uint hurt, spent;
     int returned;
     volatile __local KilnGroup* group;
-    uint turn, highest, lowest;
+    uint turn, rounds, highest, lowest, samePlace;
 #if KILN_SLOTS
     __global ulong* slot;
 #endif

@@ -55,4 +55,15 @@ tl::unexpected<Failure> timedOut(Stage stage, Nanoseconds limit) {
                                 : "The driver did not answer."));
 }
 
+tl::unexpected<Failure> lostLine(Process& process, Stage stage, const Machine& machine) {
+    process.reap();
+    const std::vector<std::string> lines = split(process.errorOutput(), "\r\n");
+    return fail(Status::Crash, Code::Crash,
+                fmt::format("the worker on {} ended, or the connection dropped, while {}.{}",
+                            machine.name, describe(stage),
+                            lines.empty() ? ""
+                                          : fmt::format(" `{}` says: {}", machine.command.front(),
+                                                        lines.back())));
+}
+
 } // namespace kiln

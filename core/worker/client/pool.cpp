@@ -5,19 +5,18 @@
 #include <future>
 
 namespace kiln {
+namespace {
 
-Inventory WorkerPool::discover(const std::stop_token& stop) {
-    m_loaded.clear();
-    m_working.clear();
-    m_spare.reset();
-    const Watch watch{stop};
-    const auto drivers = Worker(m_program).call(ListDrivers{}, watch);
+/// `loaded` gets the workers that are left with a driver loaded.
+Inventory discoverOn(const Machine& machine, std::map<std::string, std::shared_ptr<Worker>>& loaded,
+                     const Watch& watch) {
+    const auto drivers = Worker(machine).call(ListDrivers{}, watch);
     if (!drivers)
         return {.problems = drivers.error().diagnostics};
 
     std::vector<std::future<Outcome<std::vector<Device>>>> answers;
     for (const std::string& library : drivers->libraries) {
-        const auto worker = m_loaded[library] = std::make_shared<Worker>(m_program);
+        const auto worker = loaded[library] = std::make_shared<Worker>(machine);
         answers.push_back(std::async(std::launch::async,
                                      [=] { return worker->call(LoadDriver{library}, watch); }));
     }
@@ -27,7 +26,7 @@ Inventory WorkerPool::discover(const std::stop_token& stop) {
         const auto report = [&](Severity severity, std::string_view what) {
             inventory.problems.push_back(
                 {severity, Code::Driver, fmt::format("the driver {} {}", library, what)});
-            m_loaded.erase(library);
+            loaded.erase(library);
         };
         const auto devices = answers[index].get();
         if (!devices) {
@@ -43,13 +42,53 @@ Inventory WorkerPool::discover(const std::stop_token& stop) {
     return inventory;
 }
 
-std::shared_ptr<Worker> WorkerPool::startWorker(const DeviceAddress& address) {
-    std::shared_ptr<Worker> worker = std::move(m_loaded[address.driver]);
-    if (!worker || !worker->isSound()) {
-        worker = std::make_shared<Worker>(m_program);
-        worker->post(LoadDriver{address.driver});
+} // namespace
+
+std::shared_ptr<Worker> openWorker(const DeviceAddress& address) {
+    auto worker = std::make_shared<Worker>(address.machine);
+    worker->post(LoadDriver{address.driver});
+    worker->post(OpenDevice{address.index, address.cores});
+    return worker;
+}
+
+Inventory discoverRemote(std::span<const Machine> machines, const std::stop_token& stop) {
+    std::vector<std::future<Inventory>> answers;
+    for (const Machine& machine : machines) {
+        answers.push_back(std::async(std::launch::async, [&] {
+            std::map<std::string, std::shared_ptr<Worker>> loaded;
+            return discoverOn(machine, loaded, {stop});
+        }));
     }
-    worker->post(OpenDevice{address.index});
+    Inventory all;
+    for (std::size_t index = 0; index < machines.size(); ++index) {
+        const Machine& machine = machines[index];
+        Inventory found = answers[index].get();
+        for (Device& device : found.devices) {
+            device.address.machine = machine;
+            device.name += " @ " + machine.name;
+            if (!device.isSimulator())
+                all.devices.push_back(std::move(device));
+        }
+        for (const Diagnostic& problem : found.problems)
+            all.problems.push_back({std::max(problem.severity, Severity::Warning), Code::Driver,
+                                    machine.name + ": " + problem.message});
+    }
+    return all;
+}
+
+Inventory WorkerPool::discover(const std::stop_token& stop) {
+    m_loaded.clear();
+    m_working.clear();
+    m_spare.reset();
+    return discoverOn({}, m_loaded, {stop});
+}
+
+std::shared_ptr<Worker> WorkerPool::startWorker(const DeviceAddress& address) {
+    std::shared_ptr<Worker> worker =
+        address.machine.isRemote() ? nullptr : std::move(m_loaded[address.driver]);
+    if (!worker || !worker->isSound())
+        return openWorker(address);
+    worker->post(OpenDevice{address.index, address.cores});
     return worker;
 }
 

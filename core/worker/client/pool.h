@@ -6,13 +6,17 @@
 
 namespace kiln {
 
+/// A new worker with the device open, which any thread may ask for.
+[[nodiscard]] std::shared_ptr<Worker> openWorker(const DeviceAddress& address);
+
+/// The devices of other machines, each named `DEVICE @ MACHINE`.
+[[nodiscard]] Inventory discoverRemote(std::span<const Machine> machines,
+                                       const std::stop_token& stop = {});
+
 /// The workers of one client: one per device in use, and a warm spare. It belongs to one thread
 /// at a time.
 class WorkerPool {
 public:
-    explicit WorkerPool(std::filesystem::path program = workerProgram())
-        : m_program(std::move(program)) {}
-
     /// Ends every worker, and asks each registered driver for its devices in a process of its own.
     [[nodiscard]] Inventory discover(const std::stop_token& stop = {});
 
@@ -34,7 +38,6 @@ private:
     std::shared_ptr<Worker> startWorker(const DeviceAddress& address);
     [[nodiscard]] bool hasSpareFor(const DeviceAddress& address) const;
 
-    std::filesystem::path m_program;
     /// Workers that discovery left with their driver loaded.
     std::map<std::string, std::shared_ptr<Worker>> m_loaded;
     std::map<DeviceAddress, std::shared_ptr<Worker>> m_working;

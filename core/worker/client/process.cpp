@@ -48,7 +48,7 @@ Result<std::unique_ptr<Process>> Process::start(const std::filesystem::path& pro
         arguments.insert(arguments.begin(), program);
         std::vector<char*> words(arguments.size() + 1);
         std::ranges::transform(arguments, words.begin(), [](auto& word) { return word.data(); });
-        error = posix_spawn(&id, words.front(), &actions, &attributes, words.data(), environ);
+        error = posix_spawnp(&id, words.front(), &actions, &attributes, words.data(), environ);
         posix_spawnattr_destroy(&attributes);
         posix_spawn_file_actions_destroy(&actions);
     }

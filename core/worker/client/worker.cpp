@@ -25,10 +25,14 @@ Nanoseconds limitFor(Stage stage, Nanoseconds forKernels) {
 
 } // namespace
 
-Worker::Worker(const std::filesystem::path& program)
-    : m_process(Process::start(program).map_error([&](const std::string& reason) {
-          return fmt::format("cannot start {}: {}.", program.string(), reason);
-      })) {}
+Worker::Worker(const Machine& machine) : m_machine(machine), m_process(failure("")) {
+    const std::vector<std::string> command =
+        machine.isRemote() ? machine.command : std::vector{workerProgram().string()};
+    m_process = Process::start(command.front(), {command.begin() + 1, command.end()})
+                    .map_error([&](const std::string& reason) {
+                        return fmt::format("cannot start {}: {}.", command.front(), reason);
+                    });
+}
 
 void Worker::post(const Request& request) {
     const std::scoped_lock lock(m_mutex);
@@ -105,7 +109,8 @@ Outcome<Message> Worker::awaitReply(Process& process, const Watch& watch) {
             else if (reception == Process::Reception::TimedOut)
                 return giveUp(timedOut(stage, limit));
             else if (!watch.stop.stop_requested())
-                return giveUp(obituary(process, stage));
+                return giveUp(isRemote() ? lostLine(process, stage, m_machine)
+                                         : obituary(process, stage));
         } else if (const auto* begun = std::get_if<Stage>(&*message)) {
             stage = *begun;
             since = Clock::now();

@@ -24,7 +24,9 @@ struct Watch {
 /// runs out of time or is stopped is killed, and every later call fails.
 class Worker {
 public:
-    explicit Worker(const std::filesystem::path& program);
+    explicit Worker(const Machine& machine = {});
+
+    [[nodiscard]] bool isRemote() const { return m_machine.isRemote(); }
 
     /// Sends a request whose reply is of no interest; the next call skips it.
     void post(const Request& request);
@@ -50,6 +52,7 @@ private:
     Outcome<Message> awaitReply(Process& process, const Watch& watch);
     void skipReplies(Process::Deadline deadline);
 
+    Machine m_machine;
     std::mutex m_mutex;
     Result<std::unique_ptr<Process>> m_process;
     FrameReader<Message> m_reader;

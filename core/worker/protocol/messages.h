@@ -25,6 +25,7 @@ struct LoadDriver {
 struct OpenDevice {
     using Reply = Done;
     std::uint32_t index = 0;
+    std::uint64_t cores = 0;
 };
 
 struct WarmUp {
@@ -42,9 +43,24 @@ struct RunPlan {
     Plan plan;
 };
 
+/// Makes a plan's buffers and expected results, for `TrySteps` and `TimePasses`.
+struct LoadPlan {
+    using Reply = Done;
+    Plan plan;
+};
+
+/// A pass over the loaded plan's buffers, which are verified but not summarised.
+struct TrySteps {
+    using Reply = Pass;
+    Steps steps;
+};
+
 struct TimePasses {
     using Reply = Samples;
     std::uint32_t count = 1;
+    Caches caches = Caches::Warm;
+    /// In place of the loaded plan's own.
+    std::optional<Steps> steps;
 };
 
 /// Text from a kernel's `printf`.
@@ -56,9 +72,10 @@ struct Printed {
 
 constexpr std::size_t printfLimit = std::size_t{1} << 20;
 
-using Request = std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan,
-                             TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
-                             MismatchQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
+using Request =
+    std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan, LoadPlan,
+                 TrySteps, TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
+                 MismatchQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
 using Message = std::variant<Stage, Printed, Failure, Done, DriverList, std::vector<Device>, Built,
                              Pass, Samples, Page, std::vector<Range>, Histogram,
                              std::vector<double>, std::optional<std::uint64_t>, Bytes, std::string>;

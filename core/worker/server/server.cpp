@@ -52,7 +52,7 @@ private:
                 if (request.index >= devices.size())
                     return fail(Status::NoDevice, Code::NoDevice,
                                 "the device is gone. Rescan the devices.");
-                return Executor::open(devices[request.index]);
+                return Executor::open(devices[request.index], request.cores);
             });
         return m_executor.map([](const auto&) { return Done{}; });
     }
@@ -80,11 +80,26 @@ private:
         });
     }
 
+    Outcome<Done> answer(const LoadPlan& request) {
+        const PrintCapture discard({});
+        return m_executor.and_then([&](const auto& executor) {
+            return executor->load(request.plan, [this](Stage stage) { send(stage); });
+        });
+    }
+
+    Outcome<Pass> answer(const TrySteps& request) {
+        const PrintCapture discard({});
+        return m_executor.and_then([&](const auto& executor) {
+            return executor->tryOut(request.steps, [this](Stage stage) { send(stage); });
+        });
+    }
+
     Outcome<Samples> answer(const TimePasses& request) {
         const PrintCapture discard({});
-        send(Stage::Timing);
-        return m_executor.and_then(
-            [&](const auto& executor) { return executor->time(request.count); });
+        return m_executor.and_then([&](const auto& executor) {
+            return executor->time(request.count, request.caches, request.steps,
+                                  [this](Stage stage) { send(stage); });
+        });
     }
 
     template <class Query>

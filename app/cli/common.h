@@ -1,0 +1,21 @@
+#pragma once
+
+#include "commands.h"
+
+// What several commands need.
+namespace kiln::cli {
+
+[[nodiscard]] SetupRequest requestFor(const Options& options);
+[[nodiscard]] Watch watchFor(const Options& options);
+
+/// This machine's devices, and those of the others only if the options need them: reaching a
+/// machine takes time, and on a cluster a place in its queue.
+[[nodiscard]] Inventory discover(WorkerPool& pool, const Options& options, bool everywhere = false);
+
+/// The devices that the options name; none, with the reason in `findings`, if one is missing.
+[[nodiscard]] std::vector<const Device*> chosenDevices(const Inventory& inventory,
+                                                       const Options& options, Findings& findings);
+
+void write(const std::filesystem::path& file, const Result<std::string>& bytes, Findings& findings);
+
+} // namespace kiln::cli

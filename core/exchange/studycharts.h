@@ -1,0 +1,15 @@
+#pragma once
+
+#include "exchange/chart.h"
+#include "exchange/runrecord.h"
+#include "measure/explanation.h"
+
+namespace kiln {
+
+/// The main one first; none while nothing has been timed.
+[[nodiscard]] std::vector<Chart> chartsOf(const Study& study);
+[[nodiscard]] Chart rooflineOf(const Explanation& explanation);
+/// Time over edits. `baseline` is a position among the runs.
+[[nodiscard]] Chart chartOf(std::span<const RunRecord> runs, std::optional<std::size_t> baseline);
+
+} // namespace kiln

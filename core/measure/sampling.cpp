@@ -1,0 +1,102 @@
+#include "measure/sampling.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// A turn is about this long: short against drift, and between turns a worker can answer the views.
+constexpr Nanoseconds turnLength = 4ms;
+constexpr std::int64_t mostPassesInATurn = 16;
+constexpr std::size_t mostSamples = 2000;
+/// Settled timings say nothing of their ratio until it has been seen this often.
+constexpr std::size_t fewestRoundsToRelate = 16;
+
+struct Contender {
+    const PassTimer* time = nullptr;
+    std::optional<Failure> failure;
+    Samples all;
+    std::vector<Nanoseconds> rounds;
+    Nanoseconds warmUp{};
+    std::uint32_t passes = 1;
+
+    void warm() {
+        const auto began = Clock::now();
+        if (const auto batch = (*time)(1))
+            warmUp = batch->kernelTimes.front();
+        else
+            failure = batch.error();
+        passes = std::clamp<std::int64_t>(
+            turnLength / std::max<Nanoseconds>(Clock::now() - began, 1ns), 1, mostPassesInATurn);
+    }
+
+    void takeTurn(bool afterAnother) {
+        // The first pass after another's finds the caches full of that one's data.
+        const std::uint32_t spoilt = afterAnother && warmUp < turnLength ? 1 : 0;
+        auto batch = (*time)(passes + spoilt);
+        if (!batch) {
+            failure = batch.error();
+            return;
+        }
+        for (auto* times : {&batch->kernelTimes, &batch->idleTimes})
+            times->erase(times->begin(), times->begin() + spoilt);
+        rounds.push_back(summarize(*batch).median);
+        std::ranges::copy(batch->kernelTimes, std::back_inserter(all.kernelTimes));
+        std::ranges::copy(batch->idleTimes, std::back_inserter(all.idleTimes));
+        all.trusted = all.trusted && batch->trusted;
+    }
+
+    [[nodiscard]] bool isDone() const {
+        return failure || all.kernelTimes.size() >= mostSamples ||
+               summarize(all).ending != Ending::OutOfTime;
+    }
+};
+
+} // namespace
+
+std::vector<Sampled> sampleInTurns(std::span<const PassTimer> contenders,
+                                   const SamplingRule& rule) {
+    const auto began = Clock::now();
+    std::vector<Contender> field;
+    for (const PassTimer& time : contenders)
+        field.emplace_back(Contender{&time}).warm();
+    const bool several = field.size() > 1;
+    const auto warmed = Clock::now();
+    for (std::size_t round = 1;; ++round) {
+        for (std::size_t turn = 0; turn < field.size(); ++turn) {
+            Contender& next = field[round % 2 == 1 ? turn : field.size() - 1 - turn];
+            if (!next.failure)
+                next.takeTurn(several);
+        }
+        const Nanoseconds foreseen = Clock::now() - began + (Clock::now() - warmed) / round;
+        const bool settled = (!several || round >= fewestRoundsToRelate) &&
+                             std::ranges::all_of(field, &Contender::isDone);
+        const bool late =
+            foreseen >
+                (round < rule.fewestRounds ? std::max(rule.patience, rule.budget) : rule.budget) &&
+            (!several || round >= 3);
+        if (settled || late || rule.enough.stop_requested())
+            break;
+    }
+
+    std::vector<Sampled> results;
+    const auto reference =
+        std::ranges::find_if(field, [](const Contender& each) { return !each.failure; });
+    for (const Contender& each : field) {
+        if (each.failure) {
+            results.push_back({tl::unexpected(*each.failure)});
+            continue;
+        }
+        results.push_back(
+            {summarize(each.all), &each != &*reference
+                                      ? std::optional(relate(each.rounds, reference->rounds))
+                                      : std::nullopt});
+        results.back().timing->warmUp = each.warmUp;
+    }
+    return results;
+}
+
+} // namespace kiln

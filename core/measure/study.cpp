@@ -1,0 +1,166 @@
+#include "measure/study.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace kiln {
+namespace {
+
+BreakEven breakEvenOf(const Study& study, std::span<const Measurement* const> first,
+                      std::span<const Measurement* const> other, bool withTransfers) {
+    // For each size that both have, its logarithm, and that of the other's speed-up.
+    std::vector<std::pair<double, double>> leads;
+    for (const Measurement* own : other) {
+        const auto rival = std::ranges::find(first, own->position, &Measurement::position);
+        if (rival != first.end())
+            leads.emplace_back(std::log(toDouble(study.axes.front().values[own->position.front()])),
+                               std::log((1.0 + (*rival)->time(withTransfers).count()) /
+                                        (1.0 + own->time(withTransfers).count())));
+    }
+    const bool leadsAtEnd = !leads.empty() && leads.back().second > 0;
+    BreakEven found{study.nameOf(*other.front()), withTransfers,
+                    leadsAtEnd ? BreakEven::Kind::Always : BreakEven::Kind::Never};
+    const auto before = std::find_if(leads.rbegin(), leads.rend(), [&](const auto& lead) {
+        return (lead.second > 0) != leadsAtEnd;
+    });
+    if (before != leads.rend()) {
+        const auto& after = *before.base();
+        found.kind = leadsAtEnd ? BreakEven::Kind::From : BreakEven::Kind::UpTo;
+        found.size = std::exp(std::lerp(before->first, after.first,
+                                        before->second / (before->second - after.second)));
+    }
+    return found;
+}
+
+/// To two digits, as more would claim too much.
+std::string roughly(double size) {
+    const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(size)) - 1));
+    return formatCount(static_cast<std::uint64_t>(std::round(size / unit) * unit));
+}
+
+std::vector<std::string> concludeSizes(const Study& study) {
+    std::vector<std::string> sentences;
+    for (const BreakEven& even : breakEvensOf(study)) {
+        const std::string size =
+            fmt::format("{} ≈ {}", study.axes.front().name, roughly(std::max(1.0, even.size)));
+        const std::array<std::string, 4> where{"from " + size + " on", "up to " + size,
+                                               "at every size", "at no size"};
+        sentences.push_back(fmt::format("{}, {} leads {}.",
+                                        even.withTransfers ? "With transfers" : "By kernel time",
+                                        even.name, where.at(static_cast<std::size_t>(even.kind))));
+    }
+    return sentences;
+}
+
+std::vector<std::string> concludeTuning(const Study& study) {
+    std::map<Status, std::size_t> failures;
+    for (const Measurement& result : study.results)
+        failures[result.status] += result.status != Status::Ok ? 1 : 0;
+    std::string tally = fmt::format("Tried {} of {}", formatCount(study.results.size()),
+                                    counted(study.planned, "configuration"));
+    for (const auto& [status, count] : failures)
+        tally += count > 0 ? fmt::format("; {} {}", nameOf(status), count) : "";
+    if (!study.best)
+        return {tally + "."};
+    const Measurement& best = study.results[*study.best];
+    const std::string gain =
+        !best.relative ? ""
+        : best.relative->verdict == Speed::Unclear
+            ? ", which is no clear gain on the project as it stands"
+            : fmt::format(", {} than the project as it stands", describe(*best.relative));
+    return {fmt::format("The winner is {}: {}{}.", study.settingsOf(best), describe(*best.timing),
+                        gain),
+            tally + "."};
+}
+
+} // namespace
+
+std::string Study::nameOf(const Measurement& result) const {
+    const auto differs = [&](std::string Measurement::* part) {
+        return std::ranges::any_of(
+            results, [&](const Measurement& other) { return other.*part != result.*part; });
+    };
+    if (!differs(&Measurement::variant))
+        return result.device;
+    return differs(&Measurement::device) ? fmt::format("{} on {}", result.variant, result.device)
+                                         : result.variant;
+}
+
+std::string Study::settingsOf(const Measurement& result) const {
+    std::vector<std::string> settings;
+    for (std::size_t axis = 0; axis < result.position.size(); ++axis)
+        settings.push_back(fmt::format("{} = {}", axes[axis].name,
+                                       toText(axes[axis].values[result.position[axis]])));
+    return fmt::format("{}", fmt::join(settings, ", "));
+}
+
+std::vector<std::vector<const Measurement*>> Study::series() const {
+    std::vector<std::vector<const Measurement*>> all;
+    for (const Measurement& result : results) {
+        if (!result.timing)
+            continue;
+        const auto own = std::ranges::find_if(all, [&](const auto& known) {
+            return known.front()->variant == result.variant &&
+                   known.front()->device == result.device;
+        });
+        (own != all.end() ? *own : all.emplace_back()).push_back(&result);
+    }
+    return all;
+}
+
+std::vector<std::size_t> Study::ranking() const {
+    std::vector<std::size_t> order(results.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [this](std::size_t index) {
+        const Measurement& result = results[index];
+        return std::pair(index != best, result.status == Status::Ok && result.timing
+                                            ? result.timing->median
+                                            : Nanoseconds::max());
+    });
+    return order;
+}
+
+std::vector<BreakEven> breakEvensOf(const Study& study) {
+    std::vector<BreakEven> evens;
+    const auto series = study.series();
+    for (std::size_t other = 1; study.kind == Study::Kind::Sizes && other < series.size();
+         ++other) {
+        for (const bool withTransfers : {false, true})
+            evens.push_back(breakEvenOf(study, series.front(), series[other], withTransfers));
+    }
+    return evens;
+}
+
+std::vector<std::string> conclusionsOf(const Study& study) {
+    if (study.kind == Study::Kind::Sizes)
+        return concludeSizes(study);
+    if (study.kind == Study::Kind::Tuning)
+        return concludeTuning(study);
+    std::vector<std::string> sentences;
+    const auto first = std::ranges::find_if(
+        study.results, [](const Measurement& result) { return result.timing.has_value(); });
+    for (const Measurement& result : study.results) {
+        if (!result.relative ||
+            (study.kind == Study::Kind::Cores && &result != &study.results.back()))
+            continue;
+        const bool unclear = result.relative->verdict == Speed::Unclear;
+        const bool cores = study.kind == Study::Kind::Cores;
+        const std::string name =
+            cores ? "With " + study.settingsOf(result) + " it" : study.nameOf(result);
+        const std::string rival = cores ? "with " + study.settingsOf(*first) : study.nameOf(*first);
+        const double whole = 1.0 * first->time(true) / std::max(result.time(true), Nanoseconds(1));
+        std::string sentence =
+            unclear ? fmt::format("{} is not clearly faster or slower than {}", name, rival)
+                    : fmt::format("{} is {} than {}", name, describe(*result.relative), rival);
+        if (result.device != first->device && !cores && std::max(whole, 1 / whole) > 1.1)
+            sentence += fmt::format("; with transfers, {} {}", formatGap(whole),
+                                    whole > 1 ? "faster" : "slower");
+        sentences.push_back(sentence + ".");
+    }
+    return sentences;
+}
+
+} // namespace kiln

@@ -1,0 +1,98 @@
+#include "workflow/candidates.h"
+
+#include "data/text.h"
+#include "workflow/verdict.h"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+/// A reference kernel takes its launch from the step that it stands for, which changes no result.
+bool expectAlike(Expectation one, Expectation other) {
+    for (Expectation* expectation : {&one, &other}) {
+        if (auto* launch = std::get_if<Launch>(&expectation->contents.whole);
+            launch != nullptr && launch->program == 0) {
+            std::erase_if(launch->arguments, [](const Argument& argument) {
+                return std::holds_alternative<LocalArgument>(argument);
+            });
+            *launch = {.kernel = launch->kernel, .arguments = launch->arguments};
+        }
+    }
+    return one == other;
+}
+
+} // namespace
+
+Yardstick::Yardstick(std::shared_ptr<const Setup> setup)
+    : m_setup(std::move(setup)), m_plan(m_setup, &m_setup->plan) {}
+
+Outcome<void> Yardstick::adoptResults(Station& station, const Watch& watch) {
+    auto plan = std::make_shared<Plan>(*m_plan);
+    for (BufferId id = 0; id < plan->buffers.size(); ++id) {
+        const Buffer& buffer = plan->buffers[id];
+        if (!buffer.written)
+            continue;
+        auto contents = station.contentsOf(id, watch);
+        if (!contents)
+            return tl::unexpected(contents.error());
+        Expectation& same =
+            plan->expectations.emplace_back(Expectation{id, {Pattern{std::move(*contents)}}});
+        for (const Field& field : buffer.type.fields)
+            same.tolerances.emplace_back(defaultTolerance(field.type.scalar));
+    }
+    m_plan = std::move(plan);
+    m_byResults = true;
+    return {};
+}
+
+Outcome<Candidate> Yardstick::candidateFor(const Setup& other) const {
+    const Plan& plan = other.plan;
+    const bool sameBuffers = plan.buffers == m_plan->buffers && plan.queues == m_plan->queues;
+    // A variant's own sources need not have the reference kernel.
+    const bool lacksOnlyReference =
+        sameBuffers && hasErrors(other.problems) &&
+        std::ranges::all_of(other.problems, [](const Diagnostic& problem) {
+            return problem.severity != Severity::Error || isWithin(problem.field, {"expect"});
+        });
+    if (const auto obstacle = obstacleTo(other); obstacle && !lacksOnlyReference)
+        return tl::unexpected(*obstacle);
+    Candidate candidate{m_plan, {plan.programs.front(), plan.commands}};
+    if (lacksOnlyReference ||
+        (sameBuffers &&
+         (m_byResults || std::ranges::equal(plan.expectations, m_plan->expectations, expectAlike))))
+        return candidate;
+
+    auto own = std::make_shared<Plan>(plan);
+    for (const Expectation& same :
+         m_byResults ? std::span(m_plan->expectations) : std::span<const Expectation>()) {
+        const Buffer& model = m_plan->buffers[same.buffer];
+        if (const Buffer* buffer = findNamed(plan.buffers, model.name);
+            buffer != nullptr && buffer->type == model.type &&
+            buffer->elements() == model.elements())
+            own->expectations.emplace_back(same).buffer =
+                static_cast<BufferId>(buffer - plan.buffers.data());
+    }
+    candidate.base = std::move(own);
+    return candidate;
+}
+
+void noteFailure(const Failure& failure, Measurement& result) {
+    const auto reason =
+        std::ranges::find(failure.diagnostics, Severity::Error, &Diagnostic::severity);
+    result.status = failure.status;
+    result.reason = reason != failure.diagnostics.end() ? reason->message : "";
+    result.verified = false;
+    result.timing.reset();
+    result.relative.reset();
+}
+
+void judge(const Outcome<Pass>& pass, const Candidate& candidate, Measurement& result) {
+    if (!pass)
+        return noteFailure(pass.error(), result);
+    if (const Verdict verdict = judgeResults(*candidate.base, *pass); verdict.status != Status::Ok)
+        return noteFailure({verdict.status, verdict.findings}, result);
+    result.verified = !pass->comparisons.empty();
+}
+
+} // namespace kiln

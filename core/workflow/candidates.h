@@ -1,0 +1,39 @@
+#pragma once
+
+#include "measure/station.h"
+#include "measure/study.h"
+#include "workflow/setup.h"
+
+// What comparing and tuning share: from set-ups to candidates whose results are all verified.
+namespace kiln {
+
+struct StudyControl {
+    Watch watch;
+    /// Called from the thread that runs the study, with the results so far.
+    std::function<void(const Study&)> onProgress = [](const Study&) {};
+};
+
+/// What other set-ups are held to: the expectations of one or, if it has none, its results.
+class Yardstick {
+public:
+    explicit Yardstick(std::shared_ptr<const Setup> setup);
+
+    [[nodiscard]] const Setup& setup() const { return *m_setup; }
+    [[nodiscard]] bool needsResults() const { return m_plan->expectations.empty(); }
+    /// Takes the results of the pass that the station has just made of this set-up.
+    [[nodiscard]] Outcome<void> adoptResults(Station& station, const Watch& watch);
+
+    /// It shares the yardstick's buffers and expected results wherever they are the same.
+    [[nodiscard]] Outcome<Candidate> candidateFor(const Setup& other) const;
+
+private:
+    std::shared_ptr<const Setup> m_setup;
+    std::shared_ptr<const Plan> m_plan;
+    bool m_byResults = false;
+};
+
+/// Gives a result the status of a pass, or of the failure to make one.
+void judge(const Outcome<Pass>& pass, const Candidate& candidate, Measurement& result);
+void noteFailure(const Failure& failure, Measurement& result);
+
+} // namespace kiln

@@ -1,0 +1,303 @@
+#include "workflow/compare.h"
+
+#include "data/text.h"
+#include "project/space.h"
+#include "workflow/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+
+namespace kiln {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Transfers are the median of this many whole passes, after the first.
+constexpr std::size_t transferPasses = 3;
+constexpr Nanoseconds leastBudgetForASize = 150ms;
+
+/// A variant, as a project and the texts that its sources have.
+struct Version {
+    std::string name;
+    Result<Project> project;
+    UnsavedFiles texts;
+};
+
+std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& request) {
+    std::vector<Version> versions;
+    if (const auto& baseline = request.baseline) {
+        const auto project =
+            readProject(baseline->setup).map_error([](const Diagnostics& problems) {
+                return problems.front().message;
+            });
+        return {{"baseline", project, textsOf(*baseline, setup.projectFile)},
+                {"current", setup.project}};
+    }
+    versions.reserve(request.kernels.size());
+    for (const std::string& kernel : request.kernels)
+        versions.push_back({kernel, withVariant(setup.project, {.launch = {kernel}})});
+    if (!versions.empty())
+        return versions;
+    versions.push_back({"default", setup.project});
+    for (const Variant& variant : request.byCores ? std::vector<Variant>() : setup.project.variants)
+        versions.push_back({variant.name, withVariant(setup.project, variant)});
+    return versions;
+}
+
+class Comparing {
+public:
+    Comparing(const Setup& setup, const CompareRequest& request, WorkerPool& pool,
+              const StudyControl& control, Study& study)
+        : m_setup(setup),
+          m_request(request),
+          m_pool(pool),
+          m_control(control),
+          m_study(study),
+          m_versions(versionsOf(setup, request)),
+          m_devices(request.devices) {}
+
+    void go() {
+        if (m_request.byCores)
+            splitDevice();
+        const std::size_t sizes = m_request.sizes ? m_request.sizes->values.size() : 1;
+        m_study.planned = sizes * m_versions.size() * m_devices.size();
+        m_rule.budget = std::max<Nanoseconds>(m_request.budget / sizes,
+                                              std::min(m_request.budget, leastBudgetForASize));
+        for (std::size_t size = 0; size < sizes && !m_control.watch.stop.stop_requested(); ++size) {
+            m_control.onProgress(m_study);
+            measure(m_request.sizes ? std::optional(size) : std::nullopt);
+        }
+    }
+
+private:
+    struct Entrant {
+        Measurement result;
+        Candidate candidate;
+        Station* station = nullptr;
+    };
+
+    void splitDevice() {
+        const Device whole = m_devices.front();
+        m_devices.clear();
+        m_study.axes = {{"cores"}};
+        for (std::uint64_t cores = 1; cores < 2 * whole.computeUnits; cores *= 2) {
+            m_devices.emplace_back(whole).address.cores = cores < whole.computeUnits ? cores : 0;
+            m_study.axes.front().values.emplace_back(Integer{std::min(cores, whole.computeUnits)});
+        }
+    }
+
+    /// One worker for each device and set of buffers, so that taking turns never refills any.
+    Station& stationFor(const DeviceAddress& address, const Candidate& candidate,
+                        std::map<DeviceAddress, std::vector<const Plan*>>& bases) {
+        std::vector<const Plan*>& known = bases[address];
+        if (std::ranges::count(known, candidate.base.get()) == 0)
+            known.push_back(candidate.base.get());
+        const std::pair key(address,
+                            std::ranges::find(known, candidate.base.get()) - known.begin());
+        if (!m_stations.contains(key))
+            m_stations.try_emplace(
+                key, address,
+                m_stations.empty() && address.cores == 0 ? m_pool.spareFor(address) : nullptr);
+        return m_stations.at(key);
+    }
+
+    Outcome<std::shared_ptr<const Setup>> setupOf(const Version& version, const Device& device,
+                                                  std::optional<std::size_t> size) const {
+        if (!version.project)
+            return fail(Status::Invalid, Code::Project, version.project.error());
+        Project project = *version.project;
+        if (Parameter* parameter =
+                size ? findNamed(project.parameters, m_request.sizes->name) : nullptr)
+            parameter->value = {toText(m_request.sizes->values[*size])};
+        return std::make_shared<const Setup>(deriveSetup(
+            m_setup, std::move(project), {m_request.inventory, &device}, version.texts));
+    }
+
+    /// Makes the first pass, against which the transfers and later entrants are then measured.
+    void enter(Entrant& entrant, const std::shared_ptr<const Setup>& setup, const Device& device,
+               std::optional<Yardstick>& yardstick,
+               std::map<DeviceAddress, std::vector<const Plan*>>& bases) {
+        const Watch& watch = m_control.watch;
+        // A baseline may rightly compute something else, so each is held to its own expectations.
+        Yardstick own(setup);
+        const auto candidate =
+            (yardstick && !m_request.baseline ? *yardstick : own).candidateFor(*setup);
+        if (!candidate)
+            return noteFailure(candidate.error(), entrant.result);
+        entrant.candidate = *candidate;
+        if (yardstick && m_request.baseline &&
+            setup->plan.buffers == yardstick->setup().plan.buffers &&
+            setup->plan.expectations == yardstick->setup().plan.expectations)
+            entrant.candidate.base = yardstick->candidateFor(yardstick->setup())->base;
+        entrant.station = &stationFor(device.address, entrant.candidate, bases);
+        std::array<std::vector<Nanoseconds>, 2> transfers;
+        for (std::size_t round = 0; round <= transferPasses && entrant.result.status == Status::Ok;
+             ++round) {
+            const auto pass = entrant.station->tryOut(entrant.candidate, watch);
+            judge(pass, entrant.candidate, entrant.result);
+            if (!pass)
+                return;
+            transfers[0].push_back(pass->timeline.uploadTime());
+            transfers[1].push_back(pass->timeline.transferTime() - transfers[0].back());
+            if (pass->timeline.total(EventKind::Kernel) > m_rule.budget)
+                break;
+        }
+        for (std::vector<Nanoseconds>& times : transfers)
+            times.erase(times.begin(), times.begin() + (times.size() > 1 ? 1 : 0));
+        entrant.result.upload = summarize(Samples{transfers[0]}).median;
+        entrant.result.download = summarize(Samples{transfers[1]}).median;
+        if (yardstick || entrant.result.status != Status::Ok)
+            return;
+        if (own.needsResults() && !m_request.baseline && m_study.planned > 1 &&
+            own.adoptResults(*entrant.station, watch)) {
+            entrant.candidate = own.candidateFor(*setup).value();
+            bases[device.address].back() = entrant.candidate.base.get();
+        }
+        yardstick = own;
+    }
+
+    void measure(std::optional<std::size_t> size) {
+        std::list<Entrant> entrants;
+        std::optional<Yardstick> yardstick;
+        std::map<DeviceAddress, std::vector<const Plan*>> bases;
+        std::vector<PassTimer> timers;
+        for (const Device& device : m_devices) {
+            for (const Version& version : m_versions) {
+                Entrant& entrant = entrants.emplace_back(Entrant{{version.name, device.name}});
+                if (size || m_request.byCores)
+                    entrant.result.position = {size.value_or(&device - m_devices.data())};
+                if (const auto setup = setupOf(version, device, size)) {
+                    entrant.result.parameters = (*setup)->parameters;
+                    enter(entrant, *setup, device, yardstick, bases);
+                } else {
+                    noteFailure(setup.error(), entrant.result);
+                }
+                if (m_control.watch.stop.stop_requested())
+                    return;
+                if (entrant.result.status == Status::Ok)
+                    timers.push_back(entrant.station->timerFor(entrant.candidate, m_request.caches,
+                                                               m_control.watch));
+            }
+        }
+        const std::vector<Sampled> sampled = sampleInTurns(timers, m_rule);
+        auto next = sampled.begin();
+        for (Entrant& entrant : entrants) {
+            Measurement& result = entrant.result;
+            if (const Sampled* own = result.status == Status::Ok ? &*next++ : nullptr;
+                own != nullptr && own->timing)
+                std::tie(result.timing, result.relative) = std::pair(*own->timing, own->relative);
+            else if (own != nullptr)
+                noteFailure(own->timing.error(), result);
+            if (result.status != Status::Stopped)
+                m_study.results.push_back(std::move(result));
+        }
+    }
+
+    const Setup& m_setup;
+    const CompareRequest& m_request;
+    WorkerPool& m_pool;
+    const StudyControl& m_control;
+    Study& m_study;
+    std::vector<Version> m_versions;
+    std::vector<Device> m_devices;
+    SamplingRule m_rule;
+    std::map<std::pair<DeviceAddress, std::ptrdiff_t>, Station> m_stations;
+};
+
+std::optional<Failure> refusalOf(const Setup& setup, const CompareRequest& request) {
+    if (const auto obstacle = obstacleTo(setup))
+        return obstacle;
+    const auto refuse = [](std::string message) {
+        return fail(Status::Invalid, Code::Usage, std::move(message)).value();
+    };
+    if (request.sizes && findNamed(setup.project.parameters, request.sizes->name) == nullptr)
+        return refuse(
+            fmt::format("there is no parameter `{}`.{}", request.sizes->name,
+                        suggestName(request.sizes->name, namesOf(setup.project.parameters))));
+    for (const std::string& kernel : request.kernels) {
+        if (findNamed(setup.analysis.kernels, kernel) == nullptr)
+            return refuse(fmt::format("the sources have no kernel `{}`.{}", kernel,
+                                      suggestName(kernel, namesOf(setup.analysis.kernels))));
+    }
+    if (request.byCores && request.devices.front().type != DeviceType::Cpu)
+        return refuse("only a CPU can be split by cores.");
+    return std::nullopt;
+}
+
+void conclude(Study& study, const CompareRequest& request) {
+    for (const Measurement& result : study.results) {
+        const std::string name =
+            study.nameOf(result) + (result.position.empty() ? "" : ", " + study.settingsOf(result));
+        study.status = std::min(study.status, result.status);
+        if (result.status != Status::Ok)
+            study.diagnostics.push_back({Severity::Error, codeOf(result.status),
+                                         fmt::format("{}: {}", name, result.reason)});
+        else if (!result.timing->trusted)
+            study.diagnostics.push_back({Severity::Warning, Code::Timestamps,
+                                         name + ": the driver's times cannot be true, so the "
+                                                "host's stand in and include overhead."});
+    }
+    for (const Measurement& result :
+         request.baseline ? study.results : std::vector<Measurement>()) {
+        if (result.variant != "current" || !result.relative ||
+            result.relative->verdict != Speed::Slower ||
+            result.relative->high > 1 / (1 + request.tolerance))
+            continue;
+        study.status = std::min(study.status, Status::Mismatch);
+        study.diagnostics.push_back(
+            {Severity::Error, Code::Regression,
+             fmt::format("the kernels are {} than the baseline's.", describe(*result.relative))});
+    }
+}
+
+} // namespace
+
+Study compare(const Setup& setup, const CompareRequest& request, WorkerPool& pool,
+              const StudyControl& control) {
+    Study study{request.sizes     ? Study::Kind::Sizes
+                : request.byCores ? Study::Kind::Cores
+                                  : Study::Kind::Variants};
+    study.devices = request.devices;
+    study.caches = request.caches;
+    if (const auto refusal = refusalOf(setup, request)) {
+        std::tie(study.status, study.diagnostics) = std::tie(refusal->status, refusal->diagnostics);
+        return study;
+    }
+    if (request.sizes)
+        study.axes = {*request.sizes};
+    pool.waitForQuiet(control.watch.stop);
+    Comparing(setup, request, pool, control, study).go();
+    conclude(study, request);
+    if (control.watch.stop.stop_requested())
+        study.status = Status::Stopped;
+    return study;
+}
+
+Result<std::vector<Number>> parseSizes(std::string_view text) {
+    const std::size_t dots = text.find("..");
+    const bool range = dots != std::string_view::npos;
+    std::vector<Integer> sizes;
+    for (const Expression& each : range ? Expressions{{std::string(text.substr(0, dots))},
+                                                      {std::string(text.substr(dots + 2))}}
+                                        : splitExpressions(text)) {
+        const auto value =
+            evaluate(each, Arithmetic::C, [](const std::string& name) -> Result<Number> {
+                return failure(fmt::format("`{}` is not a number", name));
+            });
+        if (!value)
+            return failure(value.error() + ". Write sizes as in `64, 256, 1024` or `64..1<<20`.");
+        sizes.push_back(toInteger(*value).value_or(0));
+    }
+    std::ranges::sort(sizes);
+    if (sizes.empty() || sizes.front() < 1 || sizes.size() > mostSizes)
+        return failure(
+            fmt::format("give from 1 to {} sizes, each a whole number above 0.", mostSizes));
+    for (Integer size = sizes.front() * 2; range && size < sizes.back(); size *= 2)
+        sizes.insert(sizes.end() - 1, size);
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    return std::vector<Number>(sizes.begin(), sizes.end());
+}
+
+} // namespace kiln
