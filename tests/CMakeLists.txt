@@ -45,7 +45,7 @@ target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
     bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/main.cpp
-    bench/stalls.cpp)
+    bench/stalls.cpp bench/tuning.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"

@@ -32,5 +32,8 @@ void arrays();
 void checks();
 void checkDelay();
 void debugging();
+void verdicts();
+void profiling();
+void tuning();
 
 } // namespace kiln::bench

@@ -1,4 +1,5 @@
 #include "bench/bench.h"
+#include "bench/rig.h"
 #include "data/files.h"
 #include "support/scratch.h"
 #include "workflow/run.h"
@@ -40,61 +41,33 @@ std::string unseen(const std::string& source) {
                        QRandomGenerator::global()->generate());
 }
 
-/// The device to measure, and the simulator with its own defaults: optimised, and checking bounds.
-class Rig {
-public:
-    explicit Rig(bool races)
-        : m_races("OCLGRIND_DATA_RACES", races ? "1" : "0"), m_inventory(m_pool.discover()) {}
-
-    [[nodiscard]] WorkerPool& pool() { return m_pool; }
-    [[nodiscard]] const Device& device() const {
-        const char* wanted = std::getenv("KILN_TEST_DEVICE");
-        return m_inventory.devices.at(
-            chooseDevice(m_inventory.devices, wanted != nullptr ? wanted : "").value());
-    }
-    [[nodiscard]] std::shared_ptr<Setup> load(const std::filesystem::path& file,
-                                              const Overrides& overrides,
-                                              const UnsavedFiles& unsaved = {}) const {
-        return std::make_shared<Setup>(
-            loadSetup({.file = file, .unsaved = unsaved, .overrides = overrides},
-                      {m_inventory.devices, &device()}));
-    }
-
-    [[nodiscard]] double plainTime(const Setup& setup, const Device& on) {
-        Plan plan = setup.plan;
-        plan.expectations.clear();
-        return inMilliseconds(m_pool.workerFor(on.address)
-                                  ->call(RunPlan{plan}, {.timeLimit = 10min})
-                                  .value()
-                                  .timeline.total(EventKind::Kernel));
-    }
-    [[nodiscard]] std::optional<double> simulatedTime(const Setup& setup) {
-        const auto simulator = std::ranges::find_if(m_inventory.devices, &Device::isSimulator);
-        return simulator != m_inventory.devices.end() ? std::optional(plainTime(setup, *simulator))
-                                                      : std::nullopt;
-    }
-
-private:
-    test::Environment m_races;
-    test::Environment m_unwritten{"OCLGRIND_UNINITIALIZED", "0"};
-    test::Environment m_options{"OCLGRIND_BUILD_OPTIONS", ""};
-    WorkerPool m_pool;
-    Inventory m_inventory;
-};
+double plainTime(Rig& rig, const Setup& setup, const Device& on) {
+    Plan plan = setup.plan;
+    plan.expectations.clear();
+    return inMilliseconds(rig.pool()
+                              .workerFor(on.address)
+                              ->call(RunPlan{plan}, {.timeLimit = 10min})
+                              .value()
+                              .timeline.total(EventKind::Kernel));
+}
 
 void compareLaunches(const std::string& name, const std::filesystem::path& file,
                      const Overrides& overrides) {
+    // Oclgrind has its own defaults here: optimised, and checking bounds.
+    const test::Environment unwritten("OCLGRIND_UNINITIALIZED", "0");
+    const test::Environment options("OCLGRIND_BUILD_OPTIONS", "");
     for (const bool races : {false, true}) {
-        Rig rig(races);
+        const test::Environment racing("OCLGRIND_DATA_RACES", races ? "1" : "0");
+        Rig rig;
         const auto setup = rig.load(file, overrides);
         Samples plain;
         Samples checked;
         Samples simulated;
         for (int round = 0; round < rounds; ++round) {
-            if (const auto time = rig.simulatedTime(*setup))
-                simulated.push_back(*time);
+            if (rig.simulator() != nullptr)
+                simulated.push_back(plainTime(rig, *setup, *rig.simulator()));
             for (int repeat = 0; repeat < rounds; ++repeat) {
-                plain.push_back(rig.plainTime(*setup, rig.device()));
+                plain.push_back(plainTime(rig, *setup, rig.device()));
                 checked.push_back(
                     inMilliseconds(checkSetup(setup, rig.device(), rig.pool(),
                                               races ? CheckRequest() : boundsCheck(), {})
@@ -158,12 +131,10 @@ void checks() {
 
 /// How much later a run's verdict comes with the bounds check, after an edit and with warm workers.
 void checkDelay() {
-    Rig rig(false);
+    Rig rig;
     for (const std::string& name : test::exampleNames()) {
         const auto untilVerdict = [&](bool checksBounds) {
-            rig.pool().keepWarm(rig.device().address);
-            rig.pool().workerFor(rig.device().address)->settle({});
-            rig.pool().waitForQuiet({});
+            rig.warmUp();
             const auto source = test::examplePath(name).replace_filename(name + ".cl");
             const auto setup = rig.load(source, {}, {{source, unseen(readFile(source).value())}});
             std::stop_source enough;

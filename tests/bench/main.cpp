@@ -94,7 +94,10 @@ int main(int argc, char** argv) {
                                           {"arrays", &arrays},
                                           {"checks", &checks},
                                           {"delay", &checkDelay},
-                                          {"debugging", &debugging}}) {
+                                          {"debugging", &debugging},
+                                          {"verdicts", &verdicts},
+                                          {"profile", &profiling},
+                                          {"tuning", &tuning}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

@@ -80,7 +80,7 @@ TEST_F(Runs, StartEveryPassFromTheSameContents) {
             "[buffers.c]\nshape = [64]\nfill = 5\n[[steps]]\nkernel = 'k'\nglobal = [64]\nargs = { "
             "c = 'c' }\n[[expect]]\nbuffer = 'c'\nexpr = 'c[i] + 1'");
     EXPECT_THAT(report, IsCorrect());
-    EXPECT_GE(report.timing->samples, 5U);
+    EXPECT_GE(report.timing->samples.size(), 5U);
 }
 
 TEST_F(Runs, GiveEveryCommandFourTimestampsOnTheHostsClock) {

@@ -264,12 +264,15 @@ void BufferPanel::save() {
         tr("Data files (*.npy *.csv *.tsv *.txt *.bin *.raw *.png *.jpg *.jpeg)"));
     if (name.isEmpty())
         return;
-    m_line.ask(chosen.report->worker, SaveQuery{chosen.series.buffer, toPath(name)},
-               [this, name](const Outcome<Done>& done) {
-                   m_readout->setText(done || done.error().diagnostics.empty()
-                                          ? tr("Saved %1").arg(name)
-                                          : sentence(done.error().diagnostics.front().message));
-               });
+    m_saving.start(
+        [report = chosen.report, query = SaveQuery{chosen.series.buffer, toPath(name)}] {
+            return saveBuffer(*report, query);
+        },
+        [this, name](const Outcome<Done>& done) {
+            m_readout->setText(done || done.error().diagnostics.empty()
+                                   ? tr("Saved %1").arg(name)
+                                   : sentence(done.error().diagnostics.front().message));
+        });
 }
 
 } // namespace kiln

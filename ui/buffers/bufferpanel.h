@@ -58,6 +58,7 @@ private:
     BufferTable* m_table;
     std::map<Way, std::pair<QWidget*, BufferView*>> m_views;
     QueryLine m_line;
+    Background m_saving;
 };
 
 } // namespace kiln
