@@ -99,7 +99,9 @@ target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gen
 
 kiln_layer(workflow
     SOURCES candidates.cpp check.cpp compare.cpp correction.cpp debugsession.cpp debugsession.h
-            document.cpp explain.cpp history.cpp run.cpp setup.cpp tune.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp workspace.cpp workspace.h
+            document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
+            studies.cpp studies.h tune.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
+            workspace.cpp workspace.h
     USES project check measure exchange
     PUBLIC Qt6::Core)
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

@@ -39,8 +39,14 @@ kiln_tests(kiln-check-tests
     check/checking_test.cpp check/debugger_test.cpp check/equivalence_test.cpp check/suite_test.cpp)
 target_link_libraries(kiln-check-tests PRIVATE kiln_test_support GTest::gtest_main)
 
+kiln_tests(kiln-measure-tests
+    measure/compare_test.cpp measure/machines_test.cpp measure/statistics_test.cpp
+    measure/tune_test.cpp)
+target_link_libraries(kiln-measure-tests PRIVATE kiln_test_support GTest::gtest_main)
+
 kiln_tests(kiln-ui-tests
-    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp)
+    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp
+    ui/studies_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench

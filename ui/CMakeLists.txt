@@ -9,6 +9,8 @@ add_library(kiln_ui STATIC
     editor/highlighting.cpp
     launch/form.cpp launch/formarguments.cpp launch/formbuffers.cpp launch/formbuilder.cpp
     launch/formsteps.cpp launch/launchpanel.cpp launch/rowwidget.cpp launch/setupeditor.cpp
+    studies/chartview.cpp studies/comparepanel.cpp studies/historypanel.cpp
+    studies/resultsview.cpp studies/texttable.cpp studies/tunepanel.cpp studies/whypanel.cpp
     theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp
     timeline/eventtable.cpp timeline/layout.cpp timeline/timelinepanel.cpp timeline/timelineview.cpp
     workspace/bundled.cpp workspace/docks.cpp workspace/filecommands.cpp workspace/filespanel.cpp
@@ -18,8 +20,8 @@ set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)
 kiln_embed(kiln_ui)
 target_include_directories(kiln_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_ui
-    PUBLIC kiln_workflow Qt6::Widgets Qt6::Charts QScintilla
-    PRIVATE Qt6::DBus Qt6::Svg)
+    PUBLIC kiln_workflow Qt6::Widgets Qt6::Charts Qt6::Svg QScintilla
+    PRIVATE Qt6::DBus)
 target_precompile_headers(kiln_ui PRIVATE
     <QAction> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
     <QPainter> <QToolButton> <QTreeWidget> <QWheelEvent> <boost/rational.hpp> <filesystem>

@@ -1,6 +1,7 @@
 #include "measure/sampling.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace kiln {
 namespace {
@@ -14,6 +15,12 @@ constexpr std::int64_t mostPassesInATurn = 16;
 constexpr std::size_t mostSamples = 2000;
 /// Settled timings say nothing of their ratio until it has been seen this often.
 constexpr std::size_t fewestRoundsToRelate = 16;
+
+void addTo(Samples& all, const Samples& more) {
+    std::ranges::copy(more.kernelTimes, std::back_inserter(all.kernelTimes));
+    std::ranges::copy(more.idleTimes, std::back_inserter(all.idleTimes));
+    all.trusted = all.trusted && more.trusted;
+}
 
 struct Contender {
     const PassTimer* time = nullptr;
@@ -44,9 +51,7 @@ struct Contender {
         for (auto* times : {&batch->kernelTimes, &batch->idleTimes})
             times->erase(times->begin(), times->begin() + spoilt);
         rounds.push_back(summarize(*batch).median);
-        std::ranges::copy(batch->kernelTimes, std::back_inserter(all.kernelTimes));
-        std::ranges::copy(batch->idleTimes, std::back_inserter(all.idleTimes));
-        all.trusted = all.trusted && batch->trusted;
+        addTo(all, *batch);
     }
 
     [[nodiscard]] bool isDone() const {
@@ -97,6 +102,32 @@ std::vector<Sampled> sampleInTurns(std::span<const PassTimer> contenders,
         results.back().timing->warmUp = each.warmUp;
     }
     return results;
+}
+
+Outcome<Timing> screen(const PassTimer& time, Nanoseconds fastest) {
+    // Noise only adds time, and less of it to a long pass, so the quickest pass decides.
+    constexpr Nanoseconds longEnough = 2ms;
+    constexpr double lossInOnePass = 1.5;
+    constexpr double lossInMore = 1.15;
+    constexpr std::size_t fewest = 3;
+    constexpr std::size_t most = 8;
+    Samples all;
+    for (Nanoseconds spent{};;) {
+        const auto batch = time(fastest < longEnough / most ? fewest : 1);
+        if (!batch)
+            return tl::unexpected(batch.error());
+        addTo(all, *batch);
+        spent = std::reduce(batch->kernelTimes.begin(), batch->kernelTimes.end(), spent);
+        const std::size_t count = all.kernelTimes.size();
+        const bool loses =
+            (spent >= longEnough || count >= fewest) &&
+            std::ranges::min(all.kernelTimes) / (count == 1 ? lossInOnePass : lossInMore) > fastest;
+        if (loses || count >= most || (count >= fewest && spent >= fewest * longEnough)) {
+            Timing timing = summarize(all);
+            timing.ending = loses ? Ending::ClearlySlower : Ending::OutOfTime;
+            return timing;
+        }
+    }
 }
 
 } // namespace kiln

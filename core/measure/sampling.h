@@ -30,4 +30,7 @@ struct Sampled {
 [[nodiscard]] std::vector<Sampled> sampleInTurns(std::span<const PassTimer> contenders,
                                                  const SamplingRule& rule);
 
+/// Times one of many, only as long as it takes to tell whether it comes near the fastest so far.
+[[nodiscard]] Outcome<Timing> screen(const PassTimer& time, Nanoseconds fastest);
+
 } // namespace kiln

@@ -195,6 +195,7 @@ Outcome<Done> Executor::load(const Plan& plan, const StageListener& onStage) {
 Outcome<Pass> Executor::tryOut(const Steps& steps, const StageListener& onStage) {
     return guarded([&] {
         onStage(Stage::Building);
+        const Unpinned anywhere;
         return m_state->session->adopt(steps).map([&] {
             Recorder recorder;
             return m_state->makePass({.log = m_state->session->programs().front()->log()},

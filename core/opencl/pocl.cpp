@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <set>
 
 #include <pthread.h>
@@ -68,6 +69,24 @@ void configurePocl() {
     pthread_attr_setstacksize(&attributes, stackBytes);
     pthread_setattr_default_np(&attributes);
     pthread_attr_destroy(&attributes);
+}
+
+Unpinned::Unpinned() {
+    cpu_set_t all;
+    sched_getaffinity(0, sizeof all, &all);
+    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+        const pid_t thread = std::stoi(task.path().filename());
+        if (cpu_set_t own;
+            sched_getaffinity(thread, sizeof own, &own) == 0 && !CPU_EQUAL(&own, &all)) {
+            m_pinned.emplace_back(thread, own);
+            sched_setaffinity(thread, sizeof all, &all);
+        }
+    }
+}
+
+Unpinned::~Unpinned() {
+    for (const auto& [thread, cores] : m_pinned)
+        sched_setaffinity(thread, sizeof cores, &cores);
 }
 
 bool cannotWait(const cl::CommandQueue& queue) {

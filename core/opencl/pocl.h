@@ -36,4 +36,17 @@ private:
     pid_t m_process = -1;
 };
 
+/// While it lives, this process's threads may run on any core. PoCL compiles for a local size on a
+/// pinned thread, so workers that compile side by side would often share one.
+class Unpinned {
+public:
+    Unpinned();
+    Unpinned(const Unpinned&) = delete;
+    Unpinned& operator=(const Unpinned&) = delete;
+    ~Unpinned();
+
+private:
+    std::vector<std::pair<pid_t, cpu_set_t>> m_pinned;
+};
+
 } // namespace kiln

@@ -20,9 +20,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t mostWorkersOnADevice = 8;
-/// One that is this much slower than the best in its first two passes gets no more.
-constexpr double clearLoss = 1.3;
-constexpr std::uint32_t furtherPasses = 4;
 constexpr std::size_t mostFinalists = 5;
 constexpr double finalistsWithin = 1.15;
 constexpr Nanoseconds leastTimeLimit = 5s;
@@ -259,22 +256,16 @@ private:
                     return &own == trial.station;
                 }))
                 continue;
-            const PassTimer timer =
-                trial.station->timerFor(trial.candidate, m_request.caches, m_watch);
-            auto samples = timer(2);
-            const bool loses =
-                samples && std::ranges::min(samples->kernelTimes) / clearLoss > m_fastest.load();
-            if (samples && !loses)
-                samples = timer(furtherPasses);
-            if (samples) {
-                trial.result.timing = summarize(*samples);
-                trial.result.timing->ending = loses ? Ending::ClearlySlower : Ending::OutOfTime;
-                m_fastest = std::min(m_fastest.load(), trial.result.timing->median);
+            const auto timing = screen(
+                trial.station->timerFor(trial.candidate, m_request.caches, m_watch), m_fastest);
+            if (timing) {
+                trial.result.timing = *timing;
+                m_fastest = std::min(m_fastest.load(), timing->median);
             } else {
-                noteFailure(samples.error(), trial.result);
+                noteFailure(timing.error(), trial.result);
             }
-            trial.done = samples ||
-                         (trial.result.status != Status::Stopped && !isLost(post, *trial.station));
+            trial.done =
+                timing || (trial.result.status != Status::Stopped && !isLost(post, *trial.station));
         }
     }
 
@@ -309,7 +300,7 @@ private:
                 station.timerFor(finalists.back().candidate, m_request.caches, m_watch));
         }
         const auto sampled =
-            sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 1s});
+            sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 700ms});
         if (timers.size() > finalists.size() && sampled.front().timing)
             m_study.start->timing = *sampled.front().timing;
         for (auto own = sampled.end() - std::ssize(finalists); Trial & finalist : finalists) {

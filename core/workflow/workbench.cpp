@@ -1,6 +1,7 @@
 #include "workflow/workbench.h"
 
 #include "data/text.h"
+#include "project/machines.h"
 #include "workflow/verdict.h"
 
 #include <algorithm>
@@ -54,17 +55,48 @@ void Workbench::rescan(const std::string& preferred) {
             return std::make_shared<const Inventory>(m_pool.discover(stop));
         },
         [this, wanted](const std::shared_ptr<const Inventory>& inventory) {
-            m_inventory = inventory;
-            m_device.reset();
-            if (const Device* same = findNamed(inventory->devices, wanted))
-                m_device = same - inventory->devices.data();
-            else if (const auto usual = chooseDevice(inventory->devices, ""))
-                m_device = *usual;
-            edited(false);
-            Q_EMIT devicesChanged();
-            Q_EMIT problemsChanged();
+            m_machineProblems.clear();
+            adoptInventory(inventory, wanted);
             if (m_waitingJob)
                 startJob(Job(m_waitingJob));
+            scanOtherMachines(wanted);
+        });
+}
+
+void Workbench::adoptInventory(const std::shared_ptr<const Inventory>& inventory,
+                               const std::string& wanted) {
+    const bool same = m_inventory && device() != nullptr && device()->name == wanted &&
+                      inventory->devices.size() > m_inventory->devices.size();
+    m_inventory = inventory;
+    m_device.reset();
+    if (const Device* named = findNamed(inventory->devices, wanted))
+        m_device = named - inventory->devices.data();
+    else if (const auto usual = chooseDevice(inventory->devices, ""))
+        m_device = *usual;
+    // Further devices leave results as they are.
+    if (!same)
+        edited(false);
+    Q_EMIT devicesChanged();
+    Q_EMIT problemsChanged();
+}
+
+/// A launcher may wait long for its machine, and nothing here waits for that.
+void Workbench::scanOtherMachines(const std::string& wanted) {
+    m_remoteThread.start(
+        [local = m_inventory, stop = m_shutdown.get_token()] {
+            Inventory all = *local;
+            all.add(discoverRemote(readMachines(all.problems), stop));
+            return std::make_shared<const Inventory>(std::move(all));
+        },
+        [this, wanted, local = m_inventory,
+         chosen = m_device](const std::shared_ptr<const Inventory>& all) {
+            if (local != m_inventory ||
+                (all->devices.size() == local->devices.size() && all->problems == local->problems))
+                return;
+            m_machineProblems.assign(all->problems.begin() + std::ssize(local->problems),
+                                     all->problems.end());
+            const bool untouched = !m_stage && !m_report && m_device == chosen;
+            adoptInventory(all, untouched || device() == nullptr ? wanted : device()->name);
         });
 }
 
@@ -243,6 +275,7 @@ Diagnostics Workbench::problems() const {
         add({noDeviceAdvice()});
         add(m_inventory->problems);
     }
+    add(m_machineProblems);
     std::ranges::stable_sort(all, {}, &Diagnostic::severity);
     return all;
 }

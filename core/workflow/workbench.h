@@ -16,6 +16,19 @@ namespace kiln {
 class Workbench : public QObject {
     Q_OBJECT
 public:
+    /// What a job has on the device's thread. `post` calls back to this one, unless the job has
+    /// been dropped by then.
+    struct JobContext {
+        std::shared_ptr<const Setup> setup;
+        std::shared_ptr<const Inventory> inventory;
+        WorkerPool* pool = nullptr;
+        Device device;
+        std::uint64_t revision = 0;
+        RunControl control;
+        std::function<void(const std::function<void()>&)> post;
+    };
+    using Job = std::function<void(JobContext&)>;
+
     Workbench();
     ~Workbench() override;
 
@@ -35,6 +48,7 @@ public:
     [[nodiscard]] std::filesystem::path projectFile() const;
     /// Null while nothing is active, and until the active project has been read.
     [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return m_setup; }
+    [[nodiscard]] std::uint64_t revision() const { return m_revision; }
     /// Whether `setup` reflects every edit so far.
     [[nodiscard]] bool isSetupCurrent() const { return m_setup && m_setupRevision == m_revision; }
     /// For a source without a project, which kernel to guess a launch for.
@@ -50,10 +64,12 @@ public:
     void closeAllBut(const std::vector<std::filesystem::path>& kept);
 
     void setChecksBounds(bool checks) { m_checksBounds = checks; }
-    /// Each of these three replaces any job that is under way.
+    /// Each of these four replaces any job that is under way.
     void run();
     void check();
     void record(const DebugTarget& target);
+    /// A job that hands its results over by itself.
+    void measure(const Job& job);
     void stop();
     /// Nothing while no job is under way.
     [[nodiscard]] std::optional<Stage> stage() const { return m_stage; }
@@ -83,6 +99,8 @@ Q_SIGNALS:
     void revised();
     /// A job began, moved on or ended, or its results went stale.
     void stateChanged();
+    /// Nothing more will come from whatever job was under way.
+    void jobDropped();
     void runStarted();
     void reportChanged();
     void checked();
@@ -98,17 +116,9 @@ private:
         std::stop_source supersede;
     };
 
-    /// What a job has on the device's thread. `post` calls back to this one, unless the job has
-    /// been dropped by then.
-    struct JobContext {
-        std::shared_ptr<const Setup> setup;
-        Device device;
-        std::uint64_t revision = 0;
-        RunControl control;
-        std::function<void(const std::function<void()>&)> post;
-    };
-    using Job = std::function<void(JobContext&)>;
-
+    void adoptInventory(const std::shared_ptr<const Inventory>& inventory,
+                        const std::string& wanted);
+    void scanOtherMachines(const std::string& wanted);
     void edited(bool typed);
     [[nodiscard]] std::function<std::shared_ptr<const Setup>()> setupJob(bool forForms) const;
     void analyze();
@@ -125,6 +135,7 @@ private:
 
     Workspace m_workspace;
     std::shared_ptr<const Inventory> m_inventory;
+    Diagnostics m_machineProblems;
     std::optional<std::size_t> m_device;
     Nanoseconds m_timeLimit = defaultTimeLimit;
     bool m_checksBounds = true;
@@ -160,6 +171,7 @@ private:
     /// Used by the device's thread only. The threads come last, so that they end first.
     WorkerPool m_pool;
     CheckMemory m_checkMemory;
+    Background m_remoteThread;
     Background m_analysisThread;
     Background m_deviceThread;
 };

@@ -1,7 +1,7 @@
 #include "workflow/workbench.h"
 
-// The jobs that the user starts and stops: a run, a check and a recording. One is under way at a
-// time.
+// The jobs that the user starts and stops: a run, a check, a recording or a measurement. One is
+// under way at a time.
 namespace kiln {
 namespace {
 
@@ -18,6 +18,7 @@ void Workbench::dropJob() {
     m_brakes.supersede.request_stop();
     const std::stop_source old = std::exchange(m_brakes, {}).stop;
     QTimer::singleShot(graceForOldJob, this, [old] { old.request_stop(); });
+    Q_EMIT jobDropped();
 }
 
 void Workbench::startJob(const Job& job) {
@@ -35,7 +36,9 @@ void Workbench::startJob(const Job& job) {
 
     m_analysisPause.stop();
     m_buildPause.stop();
-    JobContext context{.device = *device(),
+    JobContext context{.inventory = m_inventory,
+                       .pool = &m_pool,
+                       .device = *device(),
                        .revision = revision,
                        .control = {.watch = {m_brakes.stop.get_token(), m_timeLimit},
                                    .superseded = m_brakes.supersede.get_token(),
@@ -158,6 +161,16 @@ void Workbench::record(const DebugTarget& target) {
                 if (revision == m_revision)
                     Q_EMIT recorded(outcome);
             });
+    });
+}
+
+void Workbench::measure(const Job& job) {
+    if (m_entry.empty())
+        return;
+    m_running = false;
+    startJob([this, job](JobContext& context) {
+        job(context);
+        context.post([this, revision = context.revision] { endJob(nullptr, revision); });
     });
 }
 

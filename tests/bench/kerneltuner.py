@@ -7,6 +7,7 @@ Usage: kerneltuner.py PROJECT cpu|gpu
 import sys
 import time
 import tomllib
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,7 @@ def main() -> None:
         **common,
     )
     print(time.perf_counter() - start)
-    best = min((each for each in results if isinstance(each.get("time"), float)), key=lambda each: each["time"])
+    best = min((each for each in results if isinstance(each.get("time"), float)), key=itemgetter("time"))
     print(" ".join(f"{name}={best[name]}" for name in sweeps))
 
 

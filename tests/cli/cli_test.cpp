@@ -36,6 +36,7 @@ protected:
     }
 
     Scratch files;
+    Environment settings{"XDG_CONFIG_HOME", files.folder()};
 };
 
 TEST_F(CommandLine, DevicesHaveEveryCorePropertyThatClinfoShows) {
@@ -51,6 +52,29 @@ TEST_F(CommandLine, DevicesHaveEveryCorePropertyThatClinfoShows) {
         }
     }
     EXPECT_THAT(text({"devices"}).output, ContainsRegex("Local memory +[0-9.]+ [KM]iB"));
+}
+
+TEST_F(CommandLine, TuneAppliesItsWinnerAndCompareHoldsToABaseline) {
+    files.write("k.cl", "__kernel void k(__global int* c) {\n    volatile int spent = 0;\n"
+                        "    for (int j = 0; j < ROUNDS; ++j) spent += j;\n"
+                        "    c[get_global_id(0)] = 1;\n}\n");
+    files.write("k.kiln.toml", R"(sources = ["k.cl"]
+params.ROUNDS = { value = 9000, define = true } # Kept.
+buffers.c.shape = [1024]
+steps = [{ kernel = "k", global = [1024], args = { c = "c" } }])");
+    const Json tuned = json({"tune", "k.cl", "--sweep", "ROUNDS=9000,100", "--apply"});
+    EXPECT_EQ(tuned["results"].size(), 2);
+    EXPECT_EQ(tuned["best"]["params"]["ROUNDS"], 100);
+    EXPECT_THAT(files.read("k.kiln.toml"), HasSubstr("{ value = 100, define = true } # Kept."));
+
+    json({"compare", "k.cl", "--seconds", "0.2", "--save-baseline", "base.json", "--export",
+          "a.csv"});
+    EXPECT_THAT(files.read("a.csv"), HasSubstr("median_ns"));
+    const Json worse =
+        json({"compare", "k.cl", "--baseline", "base.json", "--set", "ROUNDS=5000"}, "mismatch", 1);
+    EXPECT_EQ(worse["diagnostics"][0]["code"], "regression");
+    json({"compare", "k.cl", "--baseline", "k.cl"}, "invalid", 2);
+    json({"compare", "k.cl", "--over", "ROUNDS"}, "invalid", 2);
 }
 
 TEST_F(CommandLine, CheckAndDebugTellWhatAKernelDoes) {

@@ -60,6 +60,8 @@ public:
 
 private:
     Scratch m_home;
+    Environment m_data{"XDG_DATA_HOME", m_home.folder()};
+    Environment m_machines{"XDG_CONFIG_HOME", m_home.folder()};
     QSettings m_settings;
     Theme m_theme{Theme::Mode::Light};
     Workbench m_bench;

@@ -70,11 +70,11 @@ Finished python(const std::string& script, const fs::path& folder) {
     return execute(KILN_PYTHON, {"-c", "import numpy as np\n" + script}, folder);
 }
 
-std::vector<int> workersOf(int parent) {
+std::vector<int> workersOf(int parent, const std::string& name) {
     std::vector<int> found;
     for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
         const std::vector<std::string> status = statusOf(process);
-        if (status.size() > 3 && status[1] == "(kiln-worker)" && status[2] != "Z" &&
+        if (status.size() > 3 && status[1] == "(" + name + ")" && status[2] != "Z" &&
             status[3] == std::to_string(parent))
             found.push_back(std::stoi(status[0]));
     }

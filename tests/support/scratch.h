@@ -51,8 +51,8 @@ struct Finished {
 /// Runs a script with the system's Python, which has NumPy and PyOpenCL.
 [[nodiscard]] Finished python(const std::string& script, const std::filesystem::path& folder);
 
-/// The living `kiln-worker` processes that `parent` started.
-[[nodiscard]] std::vector<int> workersOf(int parent);
+/// The living processes of this name that `parent` started.
+[[nodiscard]] std::vector<int> workersOf(int parent, const std::string& name = "kiln-worker");
 [[nodiscard]] bool isAlive(int process);
 
 [[nodiscard]] std::filesystem::path examplePath(const std::string& name);

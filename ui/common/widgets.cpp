@@ -108,6 +108,12 @@ QToolButton* toggleButton(const QString& text, const QString& tip,
     return button;
 }
 
+QPushButton* pushButton(const QString& text, const std::function<void()>& onClick) {
+    auto* button = new QPushButton(text);
+    QObject::connect(button, &QPushButton::clicked, button, onClick);
+    return button;
+}
+
 QComboBox* comboBox(const QString& name) {
     auto* box = new QComboBox;
     box->setAccessibleName(name);

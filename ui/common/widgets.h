@@ -63,6 +63,7 @@ private:
                                       const std::function<void()>& onClick);
 [[nodiscard]] QToolButton* toggleButton(const QString& text, const QString& tip,
                                         const std::function<void()>& onChange);
+[[nodiscard]] QPushButton* pushButton(const QString& text, const std::function<void()>& onClick);
 [[nodiscard]] QComboBox* comboBox(const QString& name);
 /// Replaces the items only if they differ, so that an open list stays open.
 void setItems(QComboBox* box, const QStringList& items);

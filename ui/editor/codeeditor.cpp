@@ -106,7 +106,7 @@ void CodeEditor::applyTheme() {
     resetSelectionForegroundColor();
     setCaretForegroundColor(theme.text);
     setCaretLineBackgroundColor(theme.currentLine);
-    setCaretLineVisible(m_syntax != Syntax::Plain);
+    setCaretLineVisible(isCode(m_syntax));
     m_marginDigits = 0;
     fitMargin();
     Q_EMIT themeApplied();
@@ -122,7 +122,7 @@ int CodeEditor::marginsWidth() const {
 void CodeEditor::fitMargin() {
     const int digits = std::max(3, static_cast<int>(QString::number(lines()).size()));
     if (std::exchange(m_marginDigits, digits) != digits)
-        setMarginWidth(0, m_syntax == Syntax::Plain ? QString() : QString(digits + 1, '9'));
+        setMarginWidth(0, isCode(m_syntax) ? QString(digits + 1, '9') : QString());
 }
 
 void CodeEditor::changeEvent(QEvent* event) {

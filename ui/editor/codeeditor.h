@@ -6,7 +6,11 @@
 
 namespace kiln {
 
-enum class Syntax : std::uint8_t { Plain, OpenCl, Cpp, Python, Toml };
+enum class Syntax : std::uint8_t { Plain, OpenCl, Cpp, Python, Toml, Diff };
+
+[[nodiscard]] constexpr bool isCode(Syntax syntax) {
+    return syntax != Syntax::Plain && syntax != Syntax::Diff;
+}
 
 /// Scintilla in Kiln's colours. It holds bytes and never decodes them, so text that is not UTF-8
 /// comes out as it went in.

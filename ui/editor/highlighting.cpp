@@ -3,6 +3,7 @@
 #include "language/vocabulary.h"
 
 #include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerdiff.h>
 #include <Qsci/qscilexerpython.h>
 
 namespace kiln {
@@ -25,8 +26,8 @@ void setWords(Sci& editor, unsigned message, int list, const std::string& words)
 } // namespace
 
 void setLexer(Sci& editor, Syntax syntax) {
-    constexpr std::array<int, 5> lexers{Sci::SCLEX_NULL, Sci::SCLEX_CPP, Sci::SCLEX_CPP,
-                                        Sci::SCLEX_PYTHON, Sci::SCLEX_PYTHON};
+    constexpr std::array<int, 6> lexers{Sci::SCLEX_NULL,   Sci::SCLEX_CPP,    Sci::SCLEX_CPP,
+                                        Sci::SCLEX_PYTHON, Sci::SCLEX_PYTHON, Sci::SCLEX_DIFF};
     editor.SendScintilla(Sci::SCI_SETLEXER, lexers.at(static_cast<std::size_t>(syntax)));
     // TOML's comments, strings and numbers look like Python's.
     if (syntax == Syntax::Python || syntax == Syntax::Toml)
@@ -64,6 +65,10 @@ void colorLexer(Sci& editor, Syntax syntax, const Colors& theme) {
         color(theme.function, {Python::FunctionMethodName});
         color(theme.string, {Python::DoubleQuotedString, Python::SingleQuotedString,
                              Python::TripleDoubleQuotedString, Python::DoubleQuotedFString});
+    } else if (syntax == Syntax::Diff) {
+        color(theme.dim, {QsciLexerDiff::Header, QsciLexerDiff::Position});
+        color(theme.bad, {QsciLexerDiff::LineRemoved});
+        color(theme.good, {QsciLexerDiff::LineAdded});
     } else if (syntax != Syntax::Plain) {
         using Cpp = QsciLexerCPP;
         color(theme.comment, {Cpp::Comment, Cpp::CommentLine, Cpp::CommentDoc, Cpp::CommentLineDoc,

@@ -31,6 +31,12 @@ void addParameters(FormBuilder& form) {
                    parameter / &Parameter::define);
         form.indent(-1);
     }
+    if (!form.project().constraints.empty() ||
+        std::ranges::any_of(form.project().parameters,
+                            [](const Parameter& each) { return !each.sweep.empty(); }))
+        form.text({"constraints"}, QObject::tr("Only if"),
+                  FormBuilder::root() / &Project::constraints,
+                  QObject::tr("conditions on swept values"));
 }
 
 void addProgram(FormBuilder& form) {

@@ -18,7 +18,9 @@ void Docks::add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home)
     dock->setObjectName(title);
     dock->setWidget(panel);
     auto* action = new QAction(title, this);
-    action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size() + 1)));
+    constexpr std::size_t digits = 9;
+    action->setShortcut(QKeySequence(QString(m_entries.size() < digits ? "Alt+%1" : "Ctrl+%1")
+                                         .arg((m_entries.size() % digits) + 1)));
     auto* titleBar = new QWidget(dock);
     auto* label = new Label(title);
     titleBar->setLayout(row(

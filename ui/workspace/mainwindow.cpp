@@ -5,6 +5,10 @@
 #include "debugger/debugpanel.h"
 #include "devices/devicepanel.h"
 #include "launch/launchpanel.h"
+#include "studies/comparepanel.h"
+#include "studies/historypanel.h"
+#include "studies/tunepanel.h"
+#include "studies/whypanel.h"
 #include "timeline/timelinepanel.h"
 #include "workspace/filespanel.h"
 #include "workspace/hostcodepanel.h"
@@ -35,6 +39,8 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
       m_files(bench, m_setupEditor, *m_tabs, settings),
       m_debugging(bench),
       m_debugCommands(bench, m_debugging, *m_tabs, m_files),
+      m_studies(bench),
+      m_history(bench),
       m_docks(*this) {
     setWindowIcon(QIcon(":/icons/kiln.svg"));
     setAcceptDrops(true);
@@ -60,6 +66,9 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
         m_launch->commitTyping();
         m_docks.raise(m_debugger);
     });
+    connect(&m_studies, &Studies::comparisonRequested, this, [this] { m_docks.raise(m_compare); });
+    connect(&m_history, &HistoryKeeper::failed, this,
+            [this](const std::string& reason) { m_files.report(sentence(reason)); });
     connect(&bench, &Workbench::reportChanged, this, &MainWindow::followReport);
     connect(&bench, &Workbench::problemsChanged, this,
             [this] { m_docks.setCount(m_problems, m_bench.problems().size()); });
@@ -85,10 +94,29 @@ MainWindow::~MainWindow() {
 }
 
 RunActions MainWindow::makeRunActions() {
+    const auto measuring = [this](auto* panel, const QIcon& picture, const QString& text,
+                                  const char* keys, const QString& tip) {
+        auto* action = new QAction(picture, text, this);
+        action->setShortcut(QKeySequence(keys));
+        action->setToolTip(QString("%1 (%2)").arg(tip, keys));
+        action->setIconVisibleInMenu(false);
+        connect(action, &QAction::triggered, this, [this, panel] {
+            m_launch->commitTyping();
+            m_docks.raise(panel);
+            panel->start();
+        });
+        return action;
+    };
     const RunActions actions{new QAction(icon("run", &Colors::onAccent), tr("&Run"), this),
                              new QAction(icon("stop"), tr("&Stop"), this),
                              new QAction(icon("shield"), tr("&Check"), this),
-                             m_debugCommands.start()};
+                             m_debugCommands.start(),
+                             measuring(m_compare, icon("compare"), tr("Co&mpare"), "Ctrl+Shift+C",
+                                       tr("Time devices and variants in turns")),
+                             measuring(m_tune, icon("tune"), tr("Tu&ne"), "Ctrl+Shift+N",
+                                       tr("Search for the fastest configuration")),
+                             measuring(m_why, {}, tr("&Explain the Time"), "Ctrl+Shift+E",
+                                       tr("Find what limits the kernels"))};
     actions.run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
     actions.stop->setShortcut(QKeySequence("Shift+F5"));
     actions.check->setShortcut(QKeySequence("F7"));
@@ -126,6 +154,15 @@ void MainWindow::addPanels() {
     m_docks.add(m_output = new OutputPanel(m_bench), tr("Output"), Qt::BottomDockWidgetArea);
     m_docks.add(m_debugger = new DebugPanel(m_bench, m_debugging, m_debugCommands), tr("Debugger"),
                 Qt::BottomDockWidgetArea);
+    m_docks.add(m_compare = new ComparePanel(m_bench, m_studies), tr("Compare"),
+                Qt::BottomDockWidgetArea);
+    m_docks.add(m_tune = new TunePanel(m_bench, m_studies, m_setupEditor), tr("Tune"),
+                Qt::BottomDockWidgetArea);
+    m_docks.add(m_why = new WhyPanel(m_bench, m_studies), tr("Why"), Qt::BottomDockWidgetArea);
+    m_docks.add(
+        new HistoryPanel(m_bench, m_history, m_studies,
+                         [this](const std::filesystem::path& file) { m_files.openText(file); }),
+        tr("History"), Qt::BottomDockWidgetArea);
 }
 
 void MainWindow::start(const QStringList& files) {

@@ -3,13 +3,18 @@
 #include "common/selection.h"
 #include "debugger/debugcommands.h"
 #include "theme/theme.h"
+#include "workflow/historykeeper.h"
+#include "workflow/studies.h"
 #include "workspace/docks.h"
 #include "workspace/filecommands.h"
 #include "workspace/runbar.h"
 
 namespace kiln {
 
+class ComparePanel;
 class LaunchPanel;
+class TunePanel;
+class WhyPanel;
 
 /// Puts the panels together around the editor.
 class MainWindow : public QMainWindow {
@@ -42,8 +47,13 @@ private:
     FileCommands m_files;
     DebugSession m_debugging;
     DebugCommands m_debugCommands;
+    Studies m_studies;
+    HistoryKeeper m_history;
     Docks m_docks;
     LaunchPanel* m_launch = nullptr;
+    ComparePanel* m_compare = nullptr;
+    TunePanel* m_tune = nullptr;
+    WhyPanel* m_why = nullptr;
     LazyPanel* m_timeline = nullptr;
     LazyPanel* m_buffers = nullptr;
     LazyPanel* m_debugger = nullptr;

@@ -160,6 +160,8 @@ void addRunMenu(const MenuTargets& to) {
     QMenu* menu = to.window.menuBar()->addMenu(tr("&Run"));
     menu->addActions({to.actions.run, to.actions.check, to.actions.stop});
     menu->addSeparator();
+    menu->addActions({to.actions.compare, to.actions.tune, to.actions.explain});
+    menu->addSeparator();
     addSwitch(menu, tr("Check &Bounds after Each Change"), to.settings, checksBoundsKey,
               [&bench = to.bench](bool on) { bench.setChecksBounds(on); });
     addChoice(menu, tr("&Time Limit for a Pass"),

@@ -12,11 +12,12 @@ RunBar::RunBar(Workbench& bench, SetupEditor& editor, const RunActions& actions)
     setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     setIconSize({16, 16});
     toggleViewAction()->setVisible(false);
-    for (const auto& [box, width] : {std::pair(m_devices, 290), std::pair(m_kernels, 170)}) {
+    for (const auto& [box, width] : {std::pair(m_devices, 250), std::pair(m_kernels, 150)}) {
         box->setFixedWidth(width);
         addWidget(box);
     }
-    addActions({actions.run, actions.stop, actions.check, actions.debug});
+    addActions(
+        {actions.run, actions.stop, actions.check, actions.debug, actions.compare, actions.tune});
     widgetForAction(actions.run)->setProperty(Style::primaryProperty, true);
 
     m_mark->setAutoRaise(true);

@@ -12,6 +12,9 @@ struct RunActions {
     QAction* stop;
     QAction* check;
     QAction* debug;
+    QAction* compare;
+    QAction* tune;
+    QAction* explain;
 };
 
 /// The device, the kernel, what can be done with them, and the verdict.

@@ -1,0 +1,149 @@
+#include "studies/comparepanel.h"
+
+#include <QMenu>
+
+namespace kiln {
+namespace {
+
+QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& fill) {
+    auto* button = new QPushButton(text);
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        menu->clear();
+        fill(*menu);
+    });
+    return button;
+}
+
+QAction* addTick(QMenu& menu, const std::string& name, bool on,
+                 const std::function<void(bool)>& onChange) {
+    QAction* action = menu.addAction(qs(name).replace('&', "&&"), onChange);
+    action->setCheckable(true);
+    action->setChecked(on);
+    return action;
+}
+
+} // namespace
+
+ComparePanel::ComparePanel(Workbench& bench, Studies& studies)
+    : m_bench(bench), m_studies(studies) {
+    m_range->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_sizes->setAccessibleName(tr("Sizes"));
+    m_sizes->setToolTip(tr("A list such as 100, 300, 1000, or 64..1024 for each doubling"));
+    m_sizes->setMaximumWidth(130);
+    m_sizes->hide();
+    stack(content(), {row({pushButton(tr("Start Comparing"), [this] { start(); }),
+                           menuButton(tr("Devices"), [this](QMenu& menu) { fillDevices(menu); }),
+                           menuButton(tr("Kernels"), [this](QMenu& menu) { fillKernels(menu); }),
+                           m_range, m_sizes, m_cold, nullptr, m_results->tools()}),
+                      m_results});
+    connect(m_range, &QComboBox::currentIndexChanged, this, &ComparePanel::suggestSizes);
+    connect(m_sizes, &QLineEdit::returnPressed, this, &ComparePanel::start);
+    connect(&studies, &Studies::changed, this, &LazyPanel::invalidate);
+    connect(&bench, &Workbench::setupChanged, this, &LazyPanel::invalidate);
+}
+
+bool ComparePanel::takesPart(const Device& device) const {
+    const auto choice = m_devices.find(device.name);
+    return choice != m_devices.end() ? choice->second : !device.isSimulator();
+}
+
+std::vector<std::string> ComparePanel::chosenKernels() const {
+    std::vector<std::string> names;
+    for (const Kernel& kernel : m_bench.setup()->analysis.kernels) {
+        if (m_kernels.contains(kernel.name))
+            names.push_back(kernel.name);
+    }
+    return names;
+}
+
+void ComparePanel::fillDevices(QMenu& menu) {
+    if (m_bench.inventory() == nullptr)
+        return;
+    for (const Device& device : m_bench.inventory()->devices) {
+        const bool selected = &device == m_bench.device();
+        addTick(menu, device.name, selected || takesPart(device),
+                [this, name = device.name](bool on) { m_devices[name] = on; })
+            ->setEnabled(!selected);
+    }
+}
+
+void ComparePanel::fillKernels(QMenu& menu) {
+    if (!m_bench.setup())
+        return;
+    addTick(menu, tr("The Project and Its Variants").toStdString(), chosenKernels().empty(),
+            [this](bool) { m_kernels.clear(); });
+    menu.addSeparator();
+    for (const Kernel& kernel : m_bench.setup()->analysis.kernels)
+        addTick(menu, kernel.name, m_kernels.contains(kernel.name),
+                [this, name = kernel.name](bool on) {
+                    m_kernels.erase(name);
+                    if (!on)
+                        return;
+                    // The first one ticked is most likely a rival to the one that runs now.
+                    if (chosenKernels().empty())
+                        forEachLaunch(m_bench.setup()->project.steps,
+                                      [this](const LaunchStep& launch, const FieldPath&) {
+                                          m_kernels.insert(launch.kernel);
+                                      });
+                    m_kernels.insert(name);
+                });
+}
+
+void ComparePanel::showRanges() {
+    m_parameters.clear();
+    QStringList ranges{tr("At one size")};
+    for (const Parameter& parameter : m_bench.setup()->project.parameters) {
+        m_parameters.push_back(parameter.name);
+        ranges.append(tr("Over %1").arg(qs(parameter.name)));
+    }
+    ranges.append(tr("Over CPU cores"));
+    setItems(m_range, ranges);
+}
+
+void ComparePanel::suggestSizes() {
+    const int index = m_range->currentIndex() - 1;
+    m_sizes->setVisible(index >= 0 && index < std::ssize(m_parameters));
+    if (m_sizes->isHidden() || !m_bench.setup()->parameters.contains(m_parameters[index]))
+        return;
+    const auto present = static_cast<qint64>(
+        std::clamp(toDouble(m_bench.setup()->parameters.at(m_parameters[index])), 1.0, 1e15));
+    m_sizes->setText(QString("%1..%2").arg(std::max<qint64>(1, present / 16)).arg(present * 2));
+}
+
+void ComparePanel::start() {
+    if (!m_bench.setup() || m_bench.inventory() == nullptr)
+        return;
+    showRanges();
+    CompareRequest request{.kernels = chosenKernels(),
+                           .byCores = m_range->currentIndex() == m_range->count() - 1,
+                           .caches = cachesOf(*m_cold)};
+    if (!m_sizes->isHidden()) {
+        const auto sizes = parseSizes(m_sizes->text().toStdString());
+        if (!sizes)
+            return m_results->showNothing(tr("These are not sizes"), sentence(sizes.error()));
+        request.sizes = {m_parameters.at(m_range->currentIndex() - 1), *sizes};
+    }
+    std::ranges::copy_if(
+        m_bench.inventory()->devices, std::back_inserter(request.devices),
+        [&](const Device& device) { return !request.byCores && takesPart(device); });
+    m_studies.compare(request);
+}
+
+void ComparePanel::refresh() {
+    if (!m_bench.setup())
+        return showEmpty(tr("Nothing to compare"), tr("Open a kernel first."));
+    showContent();
+    showRanges();
+    if (const auto& kept = m_studies.results().comparison; kept.value)
+        m_results->present(kept, m_studies.isStale(kept));
+    else if (kept.underWay)
+        m_results->showNothing(tr("Comparing…"), {});
+    else
+        m_results->showNothing(
+            tr("Which is faster, and from what size on?"),
+            tr("Devices, kernels and variants take turns, and every result is verified."));
+}
+
+} // namespace kiln
