@@ -136,7 +136,8 @@ private:
         app->add_option("--tolerance", m_options.tolerancePercent,
                         "How much slower it may be; 5 by default")
             ->type_name("PERCENT")
-            ->check(CLI::NonNegativeNumber.description(""));
+            ->needs("--baseline")
+            ->check(CLI::Range(0.0, 10000.0).description(""));
         app->add_option("--save-baseline", m_options.savedBaseline,
                         "Save the sources and set-up as a baseline")
             ->type_name("FILE");
@@ -146,7 +147,7 @@ private:
                    "NAME=VALUES");
         app->add_option("--budget", m_options.budget, "Try at most so many configurations")
             ->type_name("COUNT")
-            ->check(CLI::PositiveNumber.description(""));
+            ->check(CLI::Range(1, 1000000).description(""));
         app->add_flag("--resume", m_options.resume,
                       "Keep earlier results that no edit has outdated");
         app->add_flag("--apply", m_options.apply, "Write the winner into the project file");

@@ -17,6 +17,10 @@
 namespace kiln::cli {
 namespace {
 
+bool holdsBaseline(const std::filesystem::path& file) {
+    return readFile(file, UINT32_MAX).and_then(readRunRecord).has_value();
+}
+
 /// A command's workers, devices and set-up. It is usable if `findings` is still `Ok`.
 struct Bench {
     WorkerPool pool;
@@ -24,7 +28,8 @@ struct Bench {
     std::vector<Device> devices;
     std::shared_ptr<const Setup> setup;
 
-    Bench(const Options& options, Findings& findings) : inventory(discover(pool, options)) {
+    Bench(const Options& options, Findings& findings, bool everywhere = false)
+        : inventory(discover(pool, options, everywhere)) {
         for (const Device* device : chosenDevices(inventory, options, findings))
             devices.push_back(*device);
         for (const std::filesystem::path& file : options.exports) {
@@ -32,6 +37,11 @@ struct Bench {
                 !sample)
                 findings.refuse(Code::Usage,
                                 fmt::format("--export {}: {}.", file.string(), sample.error()));
+            else if (holdsBaseline(file))
+                findings.refuse(
+                    Code::Usage,
+                    fmt::format("--export {}: that is a baseline, which it would replace.",
+                                file.string()));
         }
         if (findings.status == Status::Ok)
             setup = std::make_shared<const Setup>(
@@ -83,6 +93,11 @@ CompareRequest compareRequestFor(const Options& options, Findings& findings) {
             findings.refuse(Code::Usage,
                             fmt::format("--over {}: {}", options.sizes, sizes.error()));
     }
+    if (std::error_code ignored; std::filesystem::exists(options.savedBaseline, ignored) &&
+                                 !holdsBaseline(options.savedBaseline))
+        findings.refuse(Code::Usage,
+                        fmt::format("--save-baseline {}: that file exists, and is no baseline.",
+                                    options.savedBaseline.string()));
     if (!options.baseline.empty()) {
         if (auto baseline = readFile(options.baseline, UINT32_MAX).and_then(readRunRecord))
             request.baseline = std::move(*baseline);
@@ -98,12 +113,13 @@ CompareRequest compareRequestFor(const Options& options, Findings& findings) {
 Findings compareAll(const Options& options) {
     Findings findings;
     CompareRequest request = compareRequestFor(options, findings);
-    Bench bench(options, findings);
+    const bool onAll = options.devices.empty() && !request.baseline && !request.byCores;
+    Bench bench(options, findings, onAll);
     if (findings.status != Status::Ok)
         return findings;
     request.inventory = bench.inventory.devices;
     request.devices = bench.devices;
-    if (options.devices.empty() && !request.baseline && !request.byCores) {
+    if (onAll) {
         std::ranges::copy_if(
             request.inventory, std::back_inserter(request.devices), [&](const Device& device) {
                 return !device.isSimulator() && device.address != bench.devices.front().address;
@@ -124,6 +140,12 @@ Findings compareAll(const Options& options) {
 Findings tuneKernels(const Options& options) {
     Findings findings;
     Bench bench(options, findings);
+    if (const Overrides& given = options.overrides;
+        options.apply && bench.setup && !bench.setup->projectText.empty() &&
+        (!given.kernel.empty() || !given.values.empty() || !given.macros.empty()))
+        findings.refuse(Code::Usage,
+                        "--apply cannot go with --kernel, --set or -D: the winner would be "
+                        "untested in the project as it is written. Put them into the project.");
     if (findings.status != Status::Ok)
         return findings;
     adopt(tune(bench.setup,
@@ -132,16 +154,9 @@ Findings tuneKernels(const Options& options) {
                bench.pool, controlFor(options)),
           bench, options, findings);
     const Study& study = *findings.study;
-    if (options.apply && study.best) {
-        // Only the winner's values go into a file that exists, and nothing else from the command
-        // line.
+    if (options.apply && study.hasGain()) {
         const std::string& text = bench.setup->projectText;
         Project project = text.empty() ? bench.setup->project : readProject(text).value();
-        for (const Study::Axis& axis : study.axes) {
-            if (const Parameter* added = findNamed(bench.setup->project.parameters, axis.name);
-                added != nullptr && findNamed(project.parameters, axis.name) == nullptr)
-                project.parameters.push_back(*added);
-        }
         project.steps = project.steps.empty() ? bench.setup->project.steps : project.steps;
         project = withConfiguration(std::move(project), study, study.results[*study.best]);
         write(bench.setup->projectFile,

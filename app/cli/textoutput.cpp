@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace kiln::cli {
 namespace {
@@ -77,6 +78,12 @@ void printStudy(const Study& study) {
         fmt::print("Device: {}\n", device.name);
     fmt::print("\n");
     printTable(table.rows, table.alignment);
+    // A comparison's failures are diagnostics. Of a search's, the first of each kind tells enough.
+    std::set<Status> told{Status::Ok};
+    for (const Measurement& result : study.results) {
+        if (study.best && told.insert(result.status).second)
+            fmt::print("\nWith {}: {}", study.settingsOf(result), result.reason);
+    }
     fmt::print("\n{}\n", fmt::join(conclusionsOf(study), "\n"));
 }
 

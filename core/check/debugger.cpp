@@ -180,8 +180,8 @@ std::vector<const syntax::Variable*> Debugger::inScope(std::uint32_t moment) con
 std::string Debugger::valueOf(const syntax::Variable& variable, std::uint32_t item) const {
     const auto snapshot = m_recording->variableAt(variable, item, m_moment);
     const bool pointer = variable.type->kind == syntax::Type::Kind::Pointer;
-    return snapshot && !(pointer &&
-                         (variable.addressTaken || variable.type->space == AddressSpace::Local))
+    return snapshot && (!pointer ||
+                        (!variable.addressTaken && variable.type->space != AddressSpace::Local))
                ? formatVariable(m_recording->program(), variable, snapshot->bytes, snapshot->known)
                : "?";
 }
@@ -197,6 +197,7 @@ std::vector<Debugger::Named> Debugger::variables() const {
 
 std::vector<Debugger::Cell> Debugger::acrossGroup(const syntax::Variable& variable) const {
     std::vector<Cell> cells;
+    cells.reserve(m_recording->items());
     for (std::uint32_t item = 0; item < m_recording->items(); ++item)
         cells.push_back({valueOf(variable, item), m_recording->takesPart(item, m_moment)});
     return cells;

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = ExpressionNode::Kind;
 
-struct Printed {
+struct Phrase {
     std::string text;
     bool real = false;
     /// Whether it needs brackets as an operand.
@@ -26,7 +26,7 @@ struct Printer {
     const HostWriter& out;
     Arithmetic arithmetic;
 
-    [[nodiscard]] Printed converted(const Printed& value, bool real) const {
+    [[nodiscard]] Phrase converted(const Phrase& value, bool real) const {
         if (value.real == real)
             return value;
         const std::array<const char*, 2> types =
@@ -36,8 +36,8 @@ struct Printer {
             real, false, value.mayBeNegative};
     }
 
-    [[nodiscard]] Printed print(const ExpressionNode& node) const {
-        std::vector<Printed> parts;
+    [[nodiscard]] Phrase print(const ExpressionNode& node) const {
+        std::vector<Phrase> parts;
         parts.reserve(node.operands.size());
         for (const ExpressionNode& operand : node.operands)
             parts.push_back(print(operand));
@@ -63,7 +63,7 @@ struct Printer {
         return {text, parts[1].real || parts[2].real, true, true};
     }
 
-    [[nodiscard]] Printed name(const std::string& text) const {
+    [[nodiscard]] Phrase name(const std::string& text) const {
         const bool own = std::ranges::count(out.project().parameters, text, &Parameter::name) > 0;
         if (const auto special = text == "M_PI" ? Number(std::numbers::pi) : parseNumber(text);
             special && !own)
@@ -71,8 +71,7 @@ struct Printer {
         return {out.nameFor(text), out.isRealParameter(text), false, out.isNegativeParameter(text)};
     }
 
-    [[nodiscard]] Printed call(const std::string& function,
-                               const std::vector<Printed>& parts) const {
+    [[nodiscard]] Phrase call(const std::string& function, const std::vector<Phrase>& parts) const {
         if (function == "sqrt")
             return {fmt::format("{}sqrt({})", out.isPython() ? "math." : "", parts[0].text), true};
         if (function == "log2")
@@ -86,14 +85,14 @@ struct Printer {
                 parts[0].real || parts[1].real, false, true};
     }
 
-    [[nodiscard]] Printed unary(const std::string& sign, const Printed& value) const {
+    [[nodiscard]] Phrase unary(const std::string& sign, const Phrase& value) const {
         if (sign == "!")
             return {fmt::format("{} == 0", value.operand()), false, true};
-        const Printed operand = sign == "~" ? converted(value, false) : value;
+        const Phrase operand = sign == "~" ? converted(value, false) : value;
         return {sign + operand.operand(), operand.real, true, true};
     }
 
-    [[nodiscard]] Printed binary(const ExpressionNode& node, Printed left, Printed right) const {
+    [[nodiscard]] Phrase binary(const ExpressionNode& node, Phrase left, Phrase right) const {
         std::string operation = node.text;
         const bool negative = left.mayBeNegative || right.mayBeNegative || operation == "-";
         const bool arithmetical = operation.find_first_not_of("+-*/") == std::string::npos;
@@ -131,7 +130,7 @@ struct Printer {
     }
 };
 
-Printed printed(const HostWriter& out, const std::string& text, Arithmetic arithmetic) {
+Phrase printed(const HostWriter& out, const std::string& text, Arithmetic arithmetic) {
     if (const auto number = parseNumber(text))
         return {out.literal(*number), std::holds_alternative<double>(*number),
                 text.starts_with('-')};

@@ -26,7 +26,4 @@ struct RunRecord {
 [[nodiscard]] std::string writeRunRecord(const RunRecord& record);
 [[nodiscard]] Result<RunRecord> readRunRecord(std::string_view text);
 
-/// What changed in the sources and the set-up, as a unified diff.
-[[nodiscard]] std::string diffOf(const RunRecord& from, const RunRecord& to);
-
 } // namespace kiln

@@ -161,7 +161,7 @@ std::string jsonOf(const Study& study) {
         json.update({{"best", study.best ? json["results"][*study.best] : StudyJson()},
                      {"start", study.start ? measurementJson(study, *study.start) : StudyJson()}});
     for (const BreakEven& even : breakEvensOf(study)) {
-        constexpr std::array kinds{"from", "up-to", "always", "never"};
+        constexpr std::array kinds{"from", "up-to", "always", "where-clear", "never"};
         json["break_even"].push_back(
             {{"name", even.name},
              {"with_transfers", even.withTransfers},

@@ -157,9 +157,10 @@ std::vector<std::string> conclusionsOf(const Explanation& explanation) {
     if (const double reuse = static_cast<double>(explanation.counts.globalBytes) /
                              std::max(1.0, static_cast<double>(explanation.leastBytes));
         reuse >= 8)
-        sentences.push_back(fmt::format("Each byte is fetched {:.0f} times. Keeping values in "
-                                        "local or private memory would spare the caches.",
-                                        reuse));
+        sentences.push_back(fmt::format(
+            "Each byte is loaded {:.0f} times, mostly from the caches, and waiting for those loads "
+            "may be the limit. Try keeping values in local or private memory.",
+            reuse));
     return sentences;
 }
 

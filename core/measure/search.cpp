@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace kiln {
@@ -113,7 +114,7 @@ std::vector<std::size_t> Search::promising(std::size_t count) {
     };
     // Even ranks from -√3 to √3 have a variance of 1. All failures rank last.
     for (std::size_t rank = 0; rank < fitted; ++rank)
-        condition(rank, std::sqrt(3) *
+        condition(rank, std::numbers::sqrt3 *
                             (std::isinf(m_known[rank].first) ? 1 : (2.0 * rank + 1) / fitted - 1));
 
     std::vector<std::size_t> open(points.size() - fitted);

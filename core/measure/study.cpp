@@ -5,25 +5,35 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace kiln {
 namespace {
 
 BreakEven breakEvenOf(const Study& study, std::span<const Measurement* const> first,
                       std::span<const Measurement* const> other, bool withTransfers) {
-    // For each size that both have, its logarithm, and that of the other's speed-up.
+    // For each size at which they clearly differ, its logarithm, and that of the other's speed-up.
     std::vector<std::pair<double, double>> leads;
     for (const Measurement* own : other) {
         const auto rival = std::ranges::find(first, own->position, &Measurement::position);
-        if (rival != first.end())
+        if (rival == first.end())
+            continue;
+        const double lead = std::log((1.0 + (*rival)->time(withTransfers).count()) /
+                                     (1.0 + own->time(withTransfers).count()));
+        const bool kernelsDiffer = !own->relative || own->relative->verdict != Speed::Unclear;
+        // Transfers have few samples, so they take a wider gap.
+        if (withTransfers
+                ? std::abs(lead) > 0.1 && (kernelsDiffer || own->device != (*rival)->device)
+                : kernelsDiffer)
             leads.emplace_back(std::log(toDouble(study.axes.front().values[own->position.front()])),
-                               std::log((1.0 + (*rival)->time(withTransfers).count()) /
-                                        (1.0 + own->time(withTransfers).count())));
+                               lead);
     }
     const bool leadsAtEnd = !leads.empty() && leads.back().second > 0;
-    BreakEven found{study.nameOf(*other.front()), withTransfers,
-                    leadsAtEnd ? BreakEven::Kind::Always : BreakEven::Kind::Never};
-    const auto before = std::find_if(leads.rbegin(), leads.rend(), [&](const auto& lead) {
+    BreakEven found{study.nameOf(*other.front()), withTransfers};
+    if (leadsAtEnd)
+        found.kind =
+            leads.size() == other.size() ? BreakEven::Kind::Always : BreakEven::Kind::WhereClear;
+    const auto before = std::ranges::find_if(std::views::reverse(leads), [&](const auto& lead) {
         return (lead.second > 0) != leadsAtEnd;
     });
     if (before != leads.rend()) {
@@ -46,8 +56,9 @@ std::vector<std::string> concludeSizes(const Study& study) {
     for (const BreakEven& even : breakEvensOf(study)) {
         const std::string size =
             fmt::format("{} ≈ {}", study.axes.front().name, roughly(std::max(1.0, even.size)));
-        const std::array<std::string, 4> where{"from " + size + " on", "up to " + size,
-                                               "at every size", "at no size"};
+        const std::array<std::string, 5> where{"from " + size + " on", "up to " + size,
+                                               "at every size", "wherever the gap is clear",
+                                               "clearly at no size"};
         sentences.push_back(fmt::format("{}, {} leads {}.",
                                         even.withTransfers ? "With transfers" : "By kernel time",
                                         even.name, where.at(static_cast<std::size_t>(even.kind))));
@@ -66,6 +77,11 @@ std::vector<std::string> concludeTuning(const Study& study) {
     if (!study.best)
         return {tally + "."};
     const Measurement& best = study.results[*study.best];
+    if (!study.hasGain())
+        return {fmt::format("The project as it stands is best. The closest is {}: {}, which is {}.",
+                            study.settingsOf(best), describe(*best.timing),
+                            describe(*best.relative)),
+                tally + "."};
     const std::string gain =
         !best.relative ? ""
         : best.relative->verdict == Speed::Unclear
@@ -91,6 +107,7 @@ std::string Study::nameOf(const Measurement& result) const {
 
 std::string Study::settingsOf(const Measurement& result) const {
     std::vector<std::string> settings;
+    settings.reserve(result.position.size());
     for (std::size_t axis = 0; axis < result.position.size(); ++axis)
         settings.push_back(fmt::format("{} = {}", axes[axis].name,
                                        toText(axes[axis].values[result.position[axis]])));
@@ -109,6 +126,10 @@ std::vector<std::vector<const Measurement*>> Study::series() const {
         (own != all.end() ? *own : all.emplace_back()).push_back(&result);
     }
     return all;
+}
+
+bool Study::hasGain() const {
+    return best && results[*best].relative.value_or(Relative()).verdict != Speed::Slower;
 }
 
 std::vector<std::size_t> Study::ranking() const {

@@ -58,13 +58,15 @@ struct Study {
     [[nodiscard]] std::string settingsOf(const Measurement& result) const;
     /// The timed results of each name, in order.
     [[nodiscard]] std::vector<std::vector<const Measurement*>> series() const;
+    /// Whether there is a winner, and it is not slower than the project as it stands.
+    [[nodiscard]] bool hasGain() const;
     /// The positions of the results: the winner, then the others by speed, then those that failed.
     [[nodiscard]] std::vector<std::size_t> ranking() const;
 };
 
 /// Where, over a range of sizes, another overtakes the first for good.
 struct BreakEven {
-    enum class Kind : std::uint8_t { From, UpTo, Always, Never };
+    enum class Kind : std::uint8_t { From, UpTo, Always, WhereClear, Never };
 
     std::string name;
     bool withTransfers = false;

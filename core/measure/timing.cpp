@@ -81,9 +81,9 @@ Timing summarize(const Samples& samples) {
 }
 
 std::string describe(const Timing& timing) {
-    const std::string median = (timing.trusted ? "" : "at most ") + formatDuration(timing.median);
+    std::string median = (timing.trusted ? "" : "at most ") + formatDuration(timing.median);
     if (timing.samples.size() < 3)
-        return std::string(median);
+        return median;
     if (timing.spread >= 1)
         return median + ", unsteady";
     return fmt::format("{} ± {:.0f}%", median, 100 * timing.spread);

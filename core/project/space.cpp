@@ -171,8 +171,18 @@ Result<Project> withVariant(Project project, const Variant& variant) {
     for (const Parameter& given : variant.parameters) {
         if (Parameter* known = findNamed(project.parameters, given.name))
             known->value = given.value;
-        else
+        else if (given.define || isBlockSize(given.name))
             project.parameters.push_back(given);
+        else
+            return failure(fmt::format("the project has no parameter `{}`.{}", given.name,
+                                       suggestName(given.name, namesOf(project.parameters))));
+    }
+    for (const std::string& word : split(variant.options, " =")) {
+        if (const Parameter* macro =
+                findNamed(project.parameters, word.substr(word.starts_with("-D") ? 2 : 0));
+            macro != nullptr && macro->define && word.starts_with("-D"))
+            return failure(fmt::format("`{}` is a parameter, so set it in the variant's `params`.",
+                                       macro->name));
     }
     const LaunchStep& change = variant.launch;
     if (change == LaunchStep())

@@ -109,7 +109,7 @@ CheckMemory::Entry& CheckMemory::entryFor(const Plan& plan, const Device& device
     return m_recent.front();
 }
 
-std::shared_ptr<const Setup> CheckMemory::corrected(std::shared_ptr<const Setup> setup,
+std::shared_ptr<const Setup> CheckMemory::corrected(const std::shared_ptr<const Setup>& setup,
                                                     const Device& device) {
     const auto& report = entryFor(setup->plan, device).report;
     const auto better = report && report->checked

@@ -56,7 +56,7 @@ public:
     /// It stays valid until the next call.
     [[nodiscard]] Entry& entryFor(const Plan& plan, const Device& device);
     /// The set-up with the corrections that checks have already made to its guesses.
-    [[nodiscard]] std::shared_ptr<const Setup> corrected(std::shared_ptr<const Setup> setup,
+    [[nodiscard]] std::shared_ptr<const Setup> corrected(const std::shared_ptr<const Setup>& setup,
                                                          const Device& device);
 
 private:

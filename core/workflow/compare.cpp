@@ -23,6 +23,8 @@ struct Version {
     std::string name;
     Result<Project> project;
     UnsavedFiles texts;
+    /// Null unless it is one of the project's.
+    const Variant* variant = nullptr;
 };
 
 std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& request) {
@@ -41,9 +43,27 @@ std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& reques
     if (!versions.empty())
         return versions;
     versions.push_back({"default", setup.project});
-    for (const Variant& variant : request.byCores ? std::vector<Variant>() : setup.project.variants)
-        versions.push_back({variant.name, withVariant(setup.project, variant)});
+    for (const Variant& variant : setup.project.variants) {
+        Result<Project> project = withVariant(setup.project, variant);
+        if (request.sizes && findNamed(variant.parameters, request.sizes->name) != nullptr)
+            project = failure(
+                fmt::format("it sets `{}`, over which the comparison runs.", request.sizes->name));
+        if (!request.byCores)
+            versions.push_back({variant.name, std::move(project), {}, &variant});
+    }
     return versions;
+}
+
+/// A launch follows its kernel's signature, so it would drop such an argument in silence.
+std::optional<std::string> strayArgumentOf(const Variant& variant, const Setup& derived) {
+    std::optional<std::string> stray;
+    forEachLaunch(derived.project.steps, [&](const LaunchStep& launch, const FieldPath&) {
+        for (const ArgumentSpec& argument : variant.launch.arguments) {
+            if (findNamed(launch.arguments, argument.name) == nullptr)
+                stray = fmt::format("`{}` has no argument `{}`.", launch.kernel, argument.name);
+        }
+    });
+    return stray;
 }
 
 class Comparing {
@@ -111,8 +131,13 @@ private:
         if (Parameter* parameter =
                 size ? findNamed(project.parameters, m_request.sizes->name) : nullptr)
             parameter->value = {toText(m_request.sizes->values[*size])};
-        return std::make_shared<const Setup>(deriveSetup(
+        auto derived = std::make_shared<const Setup>(deriveSetup(
             m_setup, std::move(project), {m_request.inventory, &device}, version.texts));
+        if (const auto stray = version.variant != nullptr
+                                   ? strayArgumentOf(*version.variant, *derived)
+                                   : std::nullopt)
+            return fail(Status::Invalid, Code::Project, *stray);
+        return derived;
     }
 
     /// Makes the first pass, against which the transfers and later entrants are then measured.
@@ -227,6 +252,7 @@ std::optional<Failure> refusalOf(const Setup& setup, const CompareRequest& reque
 }
 
 void conclude(Study& study, const CompareRequest& request) {
+    bool warned = false;
     for (const Measurement& result : study.results) {
         const std::string name =
             study.nameOf(result) + (result.position.empty() ? "" : ", " + study.settingsOf(result));
@@ -238,6 +264,13 @@ void conclude(Study& study, const CompareRequest& request) {
             study.diagnostics.push_back({Severity::Warning, Code::Timestamps,
                                          name + ": the driver's times cannot be true, so the "
                                                 "host's stand in and include overhead."});
+        else if (!result.verified && result.relative && !std::exchange(warned, true))
+            study.diagnostics.push_back(
+                {Severity::Warning, Code::Mismatch,
+                 name + (request.baseline ? ": nothing is expected of it, so only its time is held "
+                                            "to the baseline's."
+                                          : ": its buffers differ from the first's, so its result "
+                                            "is not verified, and it may do other work.")});
     }
     for (const Measurement& result :
          request.baseline ? study.results : std::vector<Measurement>()) {

@@ -17,7 +17,7 @@ auto withCorrectedGuesses(std::shared_ptr<const Setup> setup, const Device& devi
                           Attempt attempt) {
     // Longer inputs may lead to yet other elements. If that goes on, the kernel follows the length.
     constexpr int mostCorrections = 3;
-    const auto first = attempt(setup);
+    auto first = attempt(setup);
     auto report = first;
     for (int round = 0; report.checked; ++round) {
         setup = correctGuesses(*setup, report.checked->shortfalls, device);

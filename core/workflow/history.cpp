@@ -2,6 +2,8 @@
 
 #include "data/files.h"
 
+#include <QProcess>
+#include <QTemporaryFile>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +11,40 @@
 namespace kiln {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::string diffOfText(const std::string& name, const std::string& from, const std::string& to) {
+    if (from == to)
+        return {};
+    QTemporaryFile earlier;
+    earlier.open();
+    earlier.write(QByteArray::fromStdString(from));
+    earlier.flush();
+    const QString label = QString::fromStdString("--label=" + name);
+    QProcess diff;
+    diff.start("diff", {"-ua", "--strip-trailing-cr", label, label, earlier.fileName(), "-"});
+    diff.write(QByteArray::fromStdString(to));
+    diff.closeWriteChannel();
+    diff.waitForFinished();
+    return diff.readAll().toStdString();
+}
+
+} // namespace
+
+std::string diffOf(const RunRecord& from, const RunRecord& to) {
+    std::map<std::string, std::pair<std::string, std::string>> files;
+    for (const auto& [name, text] : from.files)
+        files[name].first = text;
+    for (const auto& [name, text] : to.files)
+        files[name].second = text;
+    std::string diff;
+    for (const auto& [name, texts] : files)
+        diff += diffOfText(name, texts.first, texts.second);
+    const bool typed = !from.projectText.empty() && !to.projectText.empty();
+    const auto part = typed ? &RunRecord::projectText : &RunRecord::setup;
+    return diff + diffOfText("set-up", from.*part, to.*part);
+}
 
 RunRecord recordOf(const Setup& setup, std::string device, std::string verdict,
                    std::optional<Timing> timing) {

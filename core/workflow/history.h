@@ -12,6 +12,9 @@ namespace kiln {
 [[nodiscard]] UnsavedFiles textsOf(const RunRecord& record,
                                    const std::filesystem::path& projectFile);
 
+/// What changed in the sources and the set-up, as a unified diff.
+[[nodiscard]] std::string diffOf(const RunRecord& from, const RunRecord& to);
+
 constexpr std::size_t runsKept = 200;
 
 /// A project's runs, one file each among the user's data.

@@ -64,7 +64,10 @@ public:
         }
         for (const std::string& assignment : m_request.overrides.sweeps) {
             const auto [name, values] = splitAssignment(assignment, "");
-            if (Parameter* parameter = findNamed(m_setup.project.parameters, name))
+            if (splitExpressions(values).empty())
+                report(Code::Usage,
+                       fmt::format("--sweep {}: give values, as in TILE=8,16.", assignment));
+            else if (Parameter* parameter = findNamed(m_setup.project.parameters, name))
                 parameter->sweep = splitExpressions(values);
             else
                 report(Code::Usage,

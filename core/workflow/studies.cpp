@@ -45,7 +45,7 @@ Studies::Studies(Workbench& bench) : m_bench(bench) {
 }
 
 template <class Value, class Work>
-void Studies::start(Kept<Value> Results::* place, Work work) {
+void Studies::start(Kept<Value> Results::* place, const Work& work) {
     m_bench.measure([=, this, project = m_bench.projectFile()](const Workbench::JobContext& job) {
         const auto subject =
             std::make_shared<const RunRecord>(recordOf(*job.setup, job.device.name, "", {}));

@@ -48,7 +48,7 @@ Q_SIGNALS:
 private:
     /// `work` gets the job, and a function that shows results so far.
     template <class Value, class Work>
-    void start(Kept<Value> Results::* place, Work work);
+    void start(Kept<Value> Results::* place, const Work& work);
 
     Workbench& m_bench;
     std::map<std::filesystem::path, Results> m_results;

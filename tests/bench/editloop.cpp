@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int rounds = 15;
+constexpr int edits = 15;
 
 /// Types a guard that no compiler cache has seen, and that changes no result.
 void editKernel(test::Ide& ide, QString& guard) {
@@ -61,7 +61,7 @@ void editLoop() {
     Samples edited;
     Samples overhead;
     Samples built;
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < edits; ++round) {
         editKernel(ide, guard);
         edited.push_back(timeRun(ide));
         overhead.push_back(edited.back() - driversTime(*ide.bench().report()->firstPass));
@@ -89,7 +89,7 @@ void editLoop() {
 void startUp() {
     Samples times;
     double memory = 0;
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < edits; ++round) {
         test::Scratch files;
         std::filesystem::copy(test::examplePath("square").parent_path(), files.folder());
         const test::Environment settings("XDG_CONFIG_HOME", files.folder());

@@ -85,7 +85,9 @@ void profiling() {
     const Rig rig;
     Profile profile;
     const double own = timeOf([&] { profile = profileOf(rig.device(), true, {}).value(); });
-    const test::Environment onlyThis("OCL_ICD_VENDORS", rig.device().address.driver);
+    test::Scratch vendors;
+    vendors.write("only.icd", rig.device().address.driver + "\n");
+    const test::Environment onlyThis("OCL_ICD_VENDORS", vendors.folder());
     std::string output;
     const double peer = timeOf([&] {
         output = test::execute("clpeak", {"--global-bandwidth", "--compute-sp", "--compute-dp",

@@ -75,6 +75,10 @@ steps = [{ kernel = "k", global = [1024], args = { c = "c" } }])");
     EXPECT_EQ(worse["diagnostics"][0]["code"], "regression");
     json({"compare", "k.cl", "--baseline", "k.cl"}, "invalid", 2);
     json({"compare", "k.cl", "--over", "ROUNDS"}, "invalid", 2);
+    json({"compare", "k.cl", "--save-baseline", "k.cl"}, "invalid", 2);
+    json({"compare", "k.cl", "--export", "base.json"}, "invalid", 2);
+    json({"tune", "k.cl", "--apply", "--set", "ROUNDS=1"}, "invalid", 2);
+    EXPECT_THAT(json({"tune", "k.cl", "--sweep", "ROUNDS=9000", "--apply"})["written"], IsEmpty());
 }
 
 TEST_F(CommandLine, CheckAndDebugTellWhatAKernelDoes) {

@@ -32,6 +32,18 @@ broken = { options = "-DMODE=2" })"));
     EXPECT_THAT(study, Ended(Status::BuildError));
 }
 
+TEST_F(Comparisons, NameASlipInAVariant) {
+    const Study study = compare(load(
+        doubling, doublingProject("ROUNDS = 1, MODE = { value = 0, define = true }") + R"([variants]
+a = { params = { rounds = 2 } }
+b = { args = { m = 2 } }
+c = { options = "-DMODE=1" }
+d = { params = { N = 64 } })"));
+    EXPECT_THAT(study.diagnostics,
+                AllOf(Says("no parameter `rounds`"), Says("no argument `m`"),
+                      Says("`MODE` is a parameter"), Says("d: its buffers differ")));
+}
+
 TEST_F(Comparisons, RunOverSizes) {
     const Study study = compare(
         load(doubling, doublingProject()),

@@ -98,6 +98,9 @@ TEST(BreakEven, LiesWhereTheCurvesCrossAndLaterWithTransfers) {
         return FieldsAre("gpu", withTransfers, BreakEven::Kind::From, DoubleNear(size, size / 50));
     };
     EXPECT_THAT(breakEvensOf(study), UnorderedElementsAre(from(false, 500), from(true, 5000)));
+    for (Measurement& result : study.results)
+        result.relative = Relative{.verdict = Speed::Unclear};
+    EXPECT_EQ(breakEvensOf(study).front().kind, BreakEven::Kind::Never);
 }
 
 /// A file of `spaces/`: for each configuration, the positions of its values and its nanoseconds.

@@ -37,19 +37,20 @@ steps = [{ kernel = "k", global = ["N"], args = { a = "a", c = "c", n = "N", rou
 
 class Studying : public OnDevice {
 protected:
-    Study compare(const kiln::Setup& setup, CompareRequest request = {}) {
+    Study compare(const kiln::Setup& setup, const CompareRequest& wanted = {}) {
+        CompareRequest request = wanted;
         request.devices.insert(request.devices.begin(), device());
         request.inventory = request.devices;
         request.budget = std::chrono::milliseconds(300);
         return kiln::compare(setup, request, pool(), {});
     }
 
-    Study tune(kiln::Setup setup, TuneRequest request = {}, const StudyControl& control = {}) {
+    Study tune(const kiln::Setup& setup, TuneRequest request = {},
+               const StudyControl& control = {}) {
         if (request.devices.empty())
-            request.devices = {device()};
+            request.devices.push_back(device());
         request.inventory = request.devices;
-        return kiln::tune(std::make_shared<const kiln::Setup>(std::move(setup)), request, pool(),
-                          control);
+        return kiln::tune(std::make_shared<const kiln::Setup>(setup), request, pool(), control);
     }
 
     static std::vector<Status> statusesOf(const Study& study) {

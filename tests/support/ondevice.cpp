@@ -56,9 +56,8 @@ CheckReport OnDevice::check(std::string_view source, std::string_view project,
     return check(load(source, project), request);
 }
 
-CheckReport OnDevice::check(kiln::Setup setup, const CheckRequest& request) {
-    return checkSetup(std::make_shared<kiln::Setup>(std::move(setup)), device(), m_pool, request,
-                      {});
+CheckReport OnDevice::check(const kiln::Setup& setup, const CheckRequest& request) {
+    return checkSetup(std::make_shared<kiln::Setup>(setup), device(), m_pool, request, {});
 }
 
 Page OnDevice::pageOf(const RunReport& report, const std::string& buffer) {

@@ -33,7 +33,7 @@ protected:
 
     CheckReport check(std::string_view source, std::string_view project = {},
                       const CheckRequest& request = {});
-    CheckReport check(kiln::Setup setup, const CheckRequest& request = {});
+    CheckReport check(const kiln::Setup& setup, const CheckRequest& request = {});
 
     [[nodiscard]] static Page pageOf(const RunReport& report, const std::string& buffer);
 

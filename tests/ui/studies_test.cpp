@@ -112,6 +112,8 @@ TEST_F(Measuring, KeepsRunsToDiffPinAndRestore) {
     ide.click("Restore");
     EXPECT_EQ(ide.editor().text().toStdString(), doubling);
     Ide::waitFor([this] { return tableOf<HistoryPanel>().starts_with("3 "); });
+    ide.find<TextTable>("Runs").setFocus();
+    ide.press("Home");
     ide.click("Restore");
     EXPECT_THAT(ide.editor().text().toStdString(), HasSubstr("77 * rounds"));
 }

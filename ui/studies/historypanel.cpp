@@ -60,14 +60,18 @@ void HistoryPanel::refresh() {
 void HistoryPanel::adopt(const HistoryKeeper::Listing& listing) {
     const bool sameRuns =
         std::ranges::equal(listing.runs, m_listing.runs, {}, &RunRecord::time, &RunRecord::time);
-    const int current = sameRuns ? m_table->currentIndex().row() : 0;
+    int current = sameRuns ? m_table->currentIndex().row() : 0;
+    if (const auto restored =
+            std::ranges::find(listing.runs, std::exchange(m_restored, {}), &RunRecord::time);
+        restored != listing.runs.end())
+        current = static_cast<int>(listing.runs.end() - restored) - 1;
     m_listing = listing;
     TextTable::Contents table{{{"Run", "When", "Kernels", "Result", "Device"}}, "><><<"};
     for (std::size_t index = listing.runs.size(); index-- > 0;) {
         const RunRecord& run = listing.runs[index];
         const QDateTime when = QDateTime::fromMSecsSinceEpoch(run.time.time_since_epoch().count());
         if (listing.baseline == index)
-            table.inks[table.rows.size() - 1] = &Colors::accent;
+            table.inks[table.rows.size() - 1] = &Colors::note;
         table.rows.push_back(
             {std::to_string(index + 1),
              when.toString(when.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm")
@@ -118,6 +122,7 @@ void HistoryPanel::restore() {
     const RunRecord run = m_listing.runs[selected().back()];
     const std::filesystem::path project = m_bench.projectFile();
     m_history.restore(run);
+    m_restored = run.time;
     for (const auto& [file, text] : textsOf(run, project)) {
         if (const OpenFile* open = m_bench.workspace().find(file);
             open != nullptr && open->isModified())

@@ -36,6 +36,8 @@ private:
     HistoryKeeper& m_history;
     std::function<void(const std::filesystem::path&)> m_showFile;
     HistoryKeeper::Listing m_listing;
+    /// It stays selected, though restoring may add an entry.
+    History::Id m_restored;
     int m_reading = 0;
     QPushButton* m_pin;
     QPushButton* m_compare;

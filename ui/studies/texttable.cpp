@@ -45,7 +45,11 @@ private:
                 (m_contents.alignment[column] == '>' ? Qt::AlignRight : Qt::AlignLeft));
         if (role == Qt::ToolTipRole)
             return plainTip(qs(text));
-        return role == Qt::DisplayRole ? QVariant(qs(text).section('\n', 0, 0)) : QVariant();
+        if (role != Qt::DisplayRole)
+            return {};
+        // Text would otherwise run into the figures on its left.
+        const bool crowded = column > 0 && m_contents.alignment.substr(column - 1, 2) == "><";
+        return (crowded ? "   " : "") + qs(text).section('\n', 0, 0);
     }
 
     Contents m_contents;

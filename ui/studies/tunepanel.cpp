@@ -56,7 +56,7 @@ void TunePanel::refresh() {
     const auto& kept = m_studies.results().tuning;
     m_spread->setHidden(twins().empty());
     m_resume->setEnabled(!kept.underWay);
-    m_apply->setEnabled(kept.value && kept.value->best && !m_studies.isStale(kept));
+    m_apply->setEnabled(kept.value && kept.value->hasGain() && !m_studies.isStale(kept));
     if (kept.value)
         m_results->present(kept, m_studies.isStale(kept));
     else if (kept.underWay)
