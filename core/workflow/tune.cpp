@@ -146,19 +146,17 @@ private:
         Station& station = m_posts.front().stations.front();
         m_start = m_yardstick.candidateFor(m_yardstick.setup()).value();
         // The other workers load their compilers meanwhile.
-        std::vector<std::future<Outcome<void>>> loading;
         for (Post& post : m_posts) {
             for (Station& other : post.stations) {
                 if (&other != &station)
-                    loading.push_back(std::async(std::launch::async, [&] {
-                        return other.load(m_start.base, m_control.watch);
-                    }));
+                    m_loading[&other] = std::async(std::launch::async, [&, base = m_start.base] {
+                        return other.load(base, m_control.watch);
+                    });
             }
         }
         if (const auto loaded = station.load(m_start.base, m_control.watch); !loaded)
             return loaded;
         const auto pass = station.tryOut(m_start, m_control.watch);
-        loading.clear();
         Measurement& result = m_study.start.emplace(
             Measurement{"start", m_posts.front().device.name, m_yardstick.setup().parameters});
         judge(pass, m_start, result);
@@ -182,8 +180,10 @@ private:
     std::vector<Trial> nextRound(const TuningJournal& journal) {
         if (m_request.resumes && !std::exchange(m_resumed, true))
             m_waiting = journal.pointsAmong(m_space);
-        // A search with a budget learns more from small rounds.
-        const std::size_t size = m_workers * (m_request.budget < m_space.points.size() ? 1 : 4);
+        // Workers stand idle at the end of each round, so rounds grow once the first results are on
+        // show. A search with a budget learns more from small ones.
+        const std::size_t each = m_study.results.empty() ? 4 : 10;
+        const std::size_t size = m_workers * (m_request.budget < m_space.points.size() ? 1 : each);
         std::vector<Trial> round;
         for (const std::size_t point :
              m_waiting.empty() ? m_search.next(size) : std::exchange(m_waiting, {}))
@@ -210,6 +210,9 @@ private:
         std::atomic<std::size_t> next = 0;
         inParallel(m_posts, [&](Post& post) {
             inParallel(post.stations, [&](Station& station) {
+                // Those that are ready do not wait for one that is still starting.
+                if (const auto loading = m_loading.find(&station); loading != m_loading.end())
+                    loading->second.wait();
                 for (std::size_t index = 0; !post.lost && !m_watch.stop.stop_requested() &&
                                             (index = next++) < round.size();) {
                     Trial& trial = round[index];
@@ -320,6 +323,15 @@ private:
     }
 
     void chooseWinner(WorkerPool& pool) {
+        // Workers take long to end, which they can do during the final.
+        std::vector<std::future<void>> ending;
+        for (Post& each : m_posts) {
+            for (; each.stations.size() > 1; each.stations.pop_back())
+                ending.push_back(std::async(std::launch::async,
+                                            [idle = std::move(each.stations.back())]() mutable {
+                                                const Station ended = std::move(idle);
+                                            }));
+        }
         Post& post = *std::ranges::find_if(m_posts, [](const Post& each) { return !each.lost; });
         for (std::deque<Trial> finalists;
              !(finalists = holdFinal(post.stations.front())).empty();) {
@@ -354,6 +366,7 @@ private:
     Search m_search;
     Candidate m_start;
     std::deque<Post> m_posts;
+    std::map<const Station*, std::future<Outcome<void>>> m_loading;
     std::size_t m_workers = 0;
     /// Points that come before any new one: those of a journal, and those that a lost device had.
     std::vector<std::size_t> m_waiting;

@@ -72,7 +72,7 @@ steps = [{ kernel = "k", global = [1024], args = { c = "c" } }])");
     EXPECT_THAT(files.read("a.csv"), HasSubstr("median_ns"));
     const Json worse =
         json({"compare", "k.cl", "--baseline", "base.json", "--set", "ROUNDS=5000"}, "mismatch", 1);
-    EXPECT_EQ(worse["diagnostics"][0]["code"], "regression");
+    EXPECT_EQ(worse["diagnostics"].back()["code"], "regression");
     json({"compare", "k.cl", "--baseline", "k.cl"}, "invalid", 2);
     json({"compare", "k.cl", "--over", "ROUNDS"}, "invalid", 2);
     json({"compare", "k.cl", "--save-baseline", "k.cl"}, "invalid", 2);

@@ -17,10 +17,10 @@ constexpr std::string_view doubling = R"(#ifndef MODE
 __kernel void k(__global const int* a, __global int* c, int n, int rounds) {
     const int i = get_global_id(0);
     if (i >= n) return;
-    volatile int spent = MODE == 5 ? a[i + 1] : 0;
-    for (int j = 0; j < (MODE == 0 ? rounds : 0) || (MODE == 4 && a[0] == 0); ++j) spent += j;
+    volatile uint spent = MODE == 5 ? a[i + 1] : 0;
+    for (int j = 0; j < (MODE == 0 ? rounds : 0) || (MODE == 4 && a[0] == 0); ++j) spent += j ^ (spent >> 3);
     if (MODE == 3) c[i + ((long)n << 34)] = 1;
-    c[i] = 2 * a[i] + (MODE == 1 && i == 7);
+    c[i] = 2 * a[i] + (MODE == 1 && i == 7) + (spent == 0xfffffff1);
 }
 __kernel void adding(__global const int* a, __global int* c) { c[get_global_id(0)] = a[get_global_id(0)] + a[get_global_id(0)]; }
 __kernel void tripling(__global const int* a, __global int* c) { c[get_global_id(0)] = 3 * a[get_global_id(0)]; }

@@ -56,7 +56,7 @@ TEST_F(Measuring, ComparesKernelsOverSizesAndExportsTheResult) {
     ide.find<QLineEdit>("Sizes").setFocus();
     ide.press("Ctrl+A");
     ide.type("64, 128\n");
-    EXPECT_THAT(tableOf<ComparePanel>(), HasSubstr("128 adding"));
+    EXPECT_THAT(tableOf<ComparePanel>(), testing::ContainsRegex("128 +adding"));
     for (const char* name : {"chart.png", "report.html"}) {
         Ide::answerFileDialog(files / name);
         ide.click("Export a report, table or chart…");
