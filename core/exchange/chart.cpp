@@ -242,7 +242,7 @@ private:
         case Mark::Shape::Caption:
             if (widthOf(mark.text) < m_x.place(1) - m_x.place(0) &&
                 m_y.place(1) - m_y.place(0) > fontSize + 2)
-                write(x, y, mark.text, mark.strength > 0.6 ? m_style.ground : color, "middle");
+                write(x, y, mark.text, mark.strength > 0.7 ? 0xFFFFFF : color, "middle");
             return;
         default:
             for (const auto& [across, up] : mark.points)

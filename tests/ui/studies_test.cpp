@@ -15,7 +15,11 @@ using testing::HasSubstr;
 class Measuring : public testing::Test {
 protected:
     std::filesystem::path project() {
-        files.write("k.kiln.toml", "sources = ['k.cl']" + doublingProject("ROUNDS = 3000"));
+        files.write(
+            "k.kiln.toml",
+            "sources = ['k.cl']" +
+                doublingProject(
+                    "ROUNDS = { value = 3000, sweep = [90000, 80000, 70000, 60000, 50000, 10] }"));
         return files.write("k.cl", doubling);
     }
 
@@ -76,11 +80,10 @@ TEST_F(Measuring, StopsResumesAndAppliesASearch) {
     tableOf<TunePanel>();
     EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("Stopped."));
     ide.click("Resume");
-    const std::string table = tableOf<TunePanel>();
-    EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("The winner is local_x"));
+    EXPECT_THAT(tableOf<TunePanel>(), testing::StartsWith("10 "));
+    EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("The winner is ROUNDS = 10:"));
     ide.click("Apply the Winner");
-    EXPECT_THAT(ide.run().setup->plan.steps().front()->shape.local,
-                testing::ElementsAre(std::stoul(table)));
+    EXPECT_EQ(ide.run().setup->parameters.at("ROUNDS"), Number(Integer{10}));
 }
 
 TEST_F(Measuring, ExplainsTheTime) {
