@@ -62,11 +62,12 @@ __kernel void reload(__global WIDE* a) {
     KEEP(folded(sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7]));
 }
 
+// The chains must not decay, as denormal numbers are slow on some CPUs.
 #define START(n) REAL x##n = first + n;
 #define ADVANCE(n) x##n = x##n * factor + first;
 #define ADD(n) + x##n
 #define PEAK(Scalar) \
-    const REAL first = ((__global REAL*)a)[get_local_id(0)], factor = first + (Scalar)0.5f; \
+    const REAL first = ((__global REAL*)a)[get_local_id(0)], factor = first + (Scalar)1; \
     EACH(START) \
     _Pragma("unroll 16") for (int j = 0; j < ROUNDS; ++j) { EACH(ADVANCE) } \
     if (a[0] == 1) ((__global REAL*)a)[get_local_id(0)] = EACH(ADD);

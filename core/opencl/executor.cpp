@@ -195,7 +195,10 @@ Outcome<Done> Executor::load(const Plan& plan, const StageListener& onStage) {
 Outcome<Pass> Executor::tryOut(const Steps& steps, const StageListener& onStage) {
     return guarded([&] {
         onStage(Stage::Building);
-        const Unpinned anywhere;
+        std::optional<Unpinned> whileCompiling;
+        if (const Plan& last = m_state->session->plan();
+            last.commands != steps.commands || last.programs.front() != steps.program)
+            whileCompiling.emplace();
         return m_state->session->adopt(steps).map([&] {
             Recorder recorder;
             return m_state->makePass({.log = m_state->session->programs().front()->log()},

@@ -1,7 +1,7 @@
 #include "ui/matchers.h"
 
 #include <QListWidget>
-#include <QMenu>
+#include <QMenuBar>
 #include <QTreeWidget>
 
 namespace kiln::test {
@@ -88,7 +88,7 @@ TEST(Files, ATemplateRunsAndIsSavedWhereTheUserSays) {
     EXPECT_THAT(ide.run(), Ended(Status::Ok));
 
     ide.press("Ctrl+W");
-    Q_EMIT ide.window().findChildren<QMenu*>().front()->aboutToShow();
+    Q_EMIT ide.window().menuBar()->findChild<QMenu*>()->aboutToShow();
     ide.choose(toQString(files / "mine.cl"));
     EXPECT_EQ(ide.field({"params", "WIDTH"}).typed(), "32");
 }
