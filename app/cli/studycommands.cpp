@@ -1,6 +1,5 @@
 #include "common.h"
 
-#include "data/files.h"
 #include "data/text.h"
 #include "exchange/studyfiles.h"
 #include "workflow/compare.h"
@@ -16,10 +15,6 @@
 
 namespace kiln::cli {
 namespace {
-
-bool holdsBaseline(const std::filesystem::path& file) {
-    return readFile(file, UINT32_MAX).and_then(readRunRecord).has_value();
-}
 
 /// A command's workers, devices and set-up. It is usable if `findings` is still `Ok`.
 struct Bench {
@@ -37,7 +32,7 @@ struct Bench {
                 !sample)
                 findings.refuse(Code::Usage,
                                 fmt::format("--export {}: {}.", file.string(), sample.error()));
-            else if (holdsBaseline(file))
+            else if (loadRunRecord(file))
                 findings.refuse(
                     Code::Usage,
                     fmt::format("--export {}: that is a baseline, which it would replace.",
@@ -94,12 +89,12 @@ CompareRequest compareRequestFor(const Options& options, Findings& findings) {
                             fmt::format("--over {}: {}", options.sizes, sizes.error()));
     }
     if (std::error_code ignored; std::filesystem::exists(options.savedBaseline, ignored) &&
-                                 !holdsBaseline(options.savedBaseline))
+                                 !loadRunRecord(options.savedBaseline))
         findings.refuse(Code::Usage,
                         fmt::format("--save-baseline {}: that file exists, and is no baseline.",
                                     options.savedBaseline.string()));
     if (!options.baseline.empty()) {
-        if (auto baseline = readFile(options.baseline, UINT32_MAX).and_then(readRunRecord))
+        if (auto baseline = loadRunRecord(options.baseline))
             request.baseline = std::move(*baseline);
         else
             findings.refuse(Code::File, fmt::format("cannot use {}: {}.", options.baseline.string(),

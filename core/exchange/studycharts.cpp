@@ -26,11 +26,6 @@ std::string brief(double number) {
                           : fmt::format("{:g}", number);
 }
 
-std::string describeWhole(const Measurement& own, const Measurement& other) {
-    const double speedUp = inNanoseconds(other.time(true)) / inNanoseconds(own.time(true));
-    return formatGap(speedUp) + (speedUp > 1 ? " faster" : " slower");
-}
-
 std::vector<const Measurement*> rowsOf(const Study& study) {
     std::vector<const Measurement*> rows;
     const std::vector<std::size_t> ranking = study.ranking();
@@ -66,11 +61,12 @@ Chart barsOf(const Study& study, bool withTransfers) {
                  Mark::series(part),
                  fmt::format("{}: {}", chart.legend[part].first, formatDuration(parts.at(part)))});
         }
-        const std::string gap = !result->relative ? ""
-                                : withTransfers && (result->relative->verdict != Speed::Unclear ||
-                                                    result->device != rows.front()->device)
-                                    ? " · " + describeWhole(*result, *rows.front())
-                                    : " · " + describe(*result->relative);
+        const std::string gap =
+            !result->relative ? ""
+            : withTransfers && (result->relative->verdict != Speed::Unclear ||
+                                result->device != rows.front()->device)
+                ? " · " + describeSpeedUp(result->speedUpWithTransfers(*rows.front()))
+                : " · " + describe(*result->relative);
         chart.marks.push_back({Mark::Shape::Text,
                                {{end, row}},
                                Mark::Ink::Text,

@@ -172,13 +172,12 @@ std::vector<std::string> conclusionsOf(const Study& study) {
         const std::string name =
             cores ? "With " + study.settingsOf(result) + " it" : study.nameOf(result);
         const std::string rival = cores ? "with " + study.settingsOf(*first) : study.nameOf(*first);
-        const double whole = 1.0 * first->time(true) / std::max(result.time(true), Nanoseconds(1));
+        const double whole = result.speedUpWithTransfers(*first);
         std::string sentence =
             unclear ? fmt::format("{} is not clearly faster or slower than {}", name, rival)
                     : fmt::format("{} is {} than {}", name, describe(*result.relative), rival);
         if (result.device != first->device && !cores && std::max(whole, 1 / whole) > 1.1)
-            sentence += fmt::format("; with transfers, {} {}", formatGap(whole),
-                                    whole > 1 ? "faster" : "slower");
+            sentence += "; with transfers, " + describeSpeedUp(whole);
         sentences.push_back(sentence + ".");
     }
     return sentences;

@@ -29,6 +29,10 @@ struct Measurement {
     [[nodiscard]] Nanoseconds time(bool withTransfers) const {
         return timing->median + (withTransfers ? upload + download : Nanoseconds());
     }
+    [[nodiscard]] double speedUpWithTransfers(const Measurement& other) const {
+        return 1.0 * std::max(other.time(true), Nanoseconds(1)) /
+               std::max(time(true), Nanoseconds(1));
+    }
 };
 
 struct Study {

@@ -115,16 +115,15 @@ Relative relate(std::span<const Nanoseconds> own, std::span<const Nanoseconds> o
     return relative;
 }
 
-std::string formatGap(double ratio) {
+std::string describeSpeedUp(double ratio) {
     const double factor = std::max(ratio, 1 / ratio);
-    return factor < 1.5 ? fmt::format("{:.0f}%", 100 * (factor - 1))
-                        : fmt::format("{:.{}f}×", factor, factor < 10 ? 1 : 0);
+    const std::string gap = factor < 1.5 ? fmt::format("{:.0f}%", 100 * (factor - 1))
+                                         : fmt::format("{:.{}f}×", factor, factor < 10 ? 1 : 0);
+    return fmt::format("{} {}", gap, nameOf(ratio > 1 ? Speed::Faster : Speed::Slower));
 }
 
 std::string describe(const Relative& relative) {
-    return relative.verdict == Speed::Unclear
-               ? "unclear"
-               : fmt::format("{} {}", formatGap(relative.speedUp), nameOf(relative.verdict));
+    return relative.verdict == Speed::Unclear ? "unclear" : describeSpeedUp(relative.speedUp);
 }
 
 } // namespace kiln

@@ -52,7 +52,7 @@ struct Relative {
 
 /// "2.4× faster", "12% slower", "unclear"
 [[nodiscard]] std::string describe(const Relative& relative);
-/// "2.4×", or "12%" for a ratio near 1.
-[[nodiscard]] std::string formatGap(double ratio);
+/// "2.4× faster", or "12% slower" for a ratio near 1.
+[[nodiscard]] std::string describeSpeedUp(double ratio);
 
 } // namespace kiln

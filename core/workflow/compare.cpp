@@ -43,13 +43,14 @@ std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& reques
     if (!versions.empty())
         return versions;
     versions.push_back({"default", setup.project});
+    if (request.byCores)
+        return versions;
     for (const Variant& variant : setup.project.variants) {
         Result<Project> project = withVariant(setup.project, variant);
         if (request.sizes && findNamed(variant.parameters, request.sizes->name) != nullptr)
             project = failure(
                 fmt::format("it sets `{}`, over which the comparison runs.", request.sizes->name));
-        if (!request.byCores)
-            versions.push_back({variant.name, std::move(project), {}, &variant});
+        versions.push_back({variant.name, std::move(project), {}, &variant});
     }
     return versions;
 }
@@ -272,9 +273,8 @@ void conclude(Study& study, const CompareRequest& request) {
                                           : ": its buffers differ from the first's, so its result "
                                             "is not verified, and it may do other work.")});
     }
-    for (const Measurement& result :
-         request.baseline ? study.results : std::vector<Measurement>()) {
-        if (result.variant != "current" || !result.relative ||
+    for (const Measurement& result : study.results) {
+        if (!request.baseline || result.variant != "current" || !result.relative ||
             result.relative->verdict != Speed::Slower ||
             result.relative->high > 1 / (1 + request.tolerance))
             continue;

@@ -62,6 +62,10 @@ RunRecord recordOf(const Setup& setup, std::string device, std::string verdict,
     return record;
 }
 
+Result<RunRecord> loadRunRecord(const fs::path& file) {
+    return readFile(file, UINT32_MAX).and_then(readRunRecord);
+}
+
 UnsavedFiles textsOf(const RunRecord& record, const fs::path& projectFile) {
     UnsavedFiles texts;
     for (const auto& [name, text] : record.files)
@@ -90,7 +94,7 @@ std::vector<fs::path> History::files() const {
 std::vector<RunRecord> History::runs() const {
     std::vector<RunRecord> records;
     for (const fs::path& file : files()) {
-        if (auto record = readFile(file, UINT32_MAX).and_then(readRunRecord))
+        if (auto record = loadRunRecord(file))
             records.push_back(std::move(*record));
     }
     return records;

@@ -8,6 +8,8 @@ namespace kiln {
 [[nodiscard]] RunRecord recordOf(const Setup& setup, std::string device, std::string verdict,
                                  std::optional<Timing> timing);
 
+[[nodiscard]] Result<RunRecord> loadRunRecord(const std::filesystem::path& file);
+
 /// A record's sources, at the places that they have beside a project.
 [[nodiscard]] UnsavedFiles textsOf(const RunRecord& record,
                                    const std::filesystem::path& projectFile);

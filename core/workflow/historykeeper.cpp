@@ -23,9 +23,8 @@ void HistoryKeeper::change(const std::filesystem::path& project,
 void HistoryKeeper::noteRun() {
     const auto& report = m_bench.report();
     if (!report || m_bench.stage() || !report->setup || !report->setup->hasProgram() ||
-        report->status == Status::Stopped || m_noted.lock() == report)
+        report->status == Status::Stopped)
         return;
-    m_noted = report;
     change(report->setup->projectFile,
            [setup = report->setup, device = report->device, timing = report->timing,
             verdict = std::string(verdictWord(*report))](const History& history) {

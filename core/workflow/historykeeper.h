@@ -36,7 +36,6 @@ private:
                 const std::function<Result<void>(const History&)>& write);
 
     Workbench& m_bench;
-    std::weak_ptr<const RunReport> m_noted;
     Background m_files;
 };
 

@@ -25,8 +25,8 @@ FindBar::FindBar() {
     prepare(m_wanted, tr("Find"));
     prepare(m_replacement, tr("Replace with"));
     prepare(m_line, tr("Go to line"));
-    auto* one = new QPushButton(tr("Replace"));
-    auto* all = new QPushButton(tr("Replace All"));
+    auto* one = pushButton(tr("Replace"), [this] { replace(false); });
+    auto* all = pushButton(tr("Replace All"), [this] { replace(true); });
     const auto closer = [this] {
         return iconButton("close", tr("Close (Esc)"), [this] { showPages(false, false, false); });
     };
@@ -40,8 +40,6 @@ FindBar::FindBar() {
     hide();
 
     connect(m_wanted, &QLineEdit::textEdited, this, again);
-    connect(one, &QPushButton::clicked, this, [this] { replace(false); });
-    connect(all, &QPushButton::clicked, this, [this] { replace(true); });
 }
 
 void FindBar::showPages(bool find, bool replace, bool line) {

@@ -90,11 +90,16 @@ ResultsView::Findings ResultsView::findingsOf(const Studies::Kept<Study>& kept) 
     return findings;
 }
 
-void ResultsView::present(const Studies::Kept<Study>& study, bool stale) {
-    if (m_shown == study.value && m_shownStale == stale)
-        return;
-    m_shown = study.value;
+bool ResultsView::replaceShown(const std::shared_ptr<const void>& value, bool stale) {
+    const bool differs = m_shown != value || m_shownStale != stale;
+    m_shown = value;
     m_shownStale = stale;
+    return differs;
+}
+
+void ResultsView::present(const Studies::Kept<Study>& study, bool stale) {
+    if (!replaceShown(study.value, stale))
+        return;
     m_progress->setVisible(study.underWay);
     m_progress->setMaximum(static_cast<int>(study.value->planned));
     m_progress->setValue(static_cast<int>(study.value->results.size()));
@@ -108,6 +113,8 @@ void ResultsView::present(const Studies::Kept<Study>& study, bool stale) {
 }
 
 void ResultsView::present(const Studies::Kept<Outcome<Explanation>>& explanation, bool stale) {
+    if (!replaceShown(explanation.value, stale))
+        return;
     m_progress->hide();
     const Outcome<Explanation>& outcome = *explanation.value;
     if (!outcome)

@@ -33,6 +33,8 @@ private:
     };
 
     [[nodiscard]] static Findings findingsOf(const Studies::Kept<Study>& kept);
+    /// False if it is on show already, as after most keys typed in the editor.
+    [[nodiscard]] bool replaceShown(const std::shared_ptr<const void>& value, bool stale);
     void adopt(const Findings& findings, bool stale);
     void showChart();
 
