@@ -55,8 +55,8 @@ void HistoryKeeper::restore(const RunRecord& run) {
     Workspace& workspace = m_bench.workspace();
     UnsavedFiles texts = textsOf(run, project);
 
-    RunRecord present =
-        m_bench.setup() ? recordOf(*m_bench.setup(), "", "before restoring", {}) : run;
+    const auto setup = m_bench.setup() ? m_bench.setup() : std::make_shared<const Setup>();
+    RunRecord present = recordOf(*setup, "", "before restoring", {});
     // The set-up may lag behind the typing.
     for (const auto& [file, text] : texts) {
         if (const OpenFile* open = workspace.open(file).value_or(nullptr))
