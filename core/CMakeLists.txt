@@ -16,7 +16,7 @@ kiln_layer(plan
 kiln_layer(opencl
     SOURCES contents.cpp discovery.cpp drivers.cpp errors.cpp executor.cpp inspection.cpp
             memory.cpp oclgrind.cpp passrunner.cpp pocl.cpp programs.cpp properties.cpp propertyvalue.cpp
-            recorder.cpp session.cpp
+            recorder.cpp residence.cpp session.cpp
     USES plan
     PRIVATE OpenCL::OpenCL)
 # These see the names of OpenCL 3.0, and the others only those of 1.2.
@@ -39,7 +39,7 @@ kiln_layer(worker/client
     USES worker/protocol)
 
 kiln_layer(language
-    SOURCES accessmodel.cpp analysis.cpp bundle.cpp cursor.cpp formula.cpp layout.cpp
+    SOURCES accessmodel.cpp analysis.cpp bundle.cpp cursor.cpp formula.cpp joining.cpp layout.cpp
             signature.cpp syntaxreader.cpp syntaxtree.cpp tracer.cpp tracercalls.cpp
             tracerexpressions.cpp unit.cpp vocabulary.cpp
     USES plan
@@ -98,9 +98,9 @@ kiln_layer(exchange
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(workflow
-    SOURCES candidates.cpp check.cpp compare.cpp correction.cpp debugsession.cpp debugsession.h
+    SOURCES candidates.cpp check.cpp compare.cpp correction.cpp crew.cpp debugsession.cpp debugsession.h
             document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
-            studies.cpp studies.h tune.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
+            studies.cpp studies.h tune.cpp tunefinal.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h
     USES project check measure exchange
     PUBLIC Qt6::Core)

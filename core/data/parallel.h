@@ -30,4 +30,15 @@ auto inSlices(std::size_t count, Work work) {
     return parts;
 }
 
+/// Calls `work` on every item, each on a thread of its own.
+template <class Items, class Work>
+void inParallel(Items& items, Work work) {
+    std::vector<std::future<void>> running;
+    running.reserve(items.size());
+    for (auto& item : items)
+        running.push_back(std::async(std::launch::async, work, std::ref(item)));
+    for (std::future<void>& each : running)
+        each.get();
+}
+
 } // namespace kiln

@@ -1,5 +1,6 @@
 #include "language/analysis.h"
 
+#include "data/text.h"
 #include "language/bundle.h"
 #include "language/unit.h"
 
@@ -17,6 +18,19 @@ std::vector<std::string> argumentsFor(const SourceSet& sources, const Dialect& d
     for (const auto& earlier : std::span(sources.sources).first(sources.sources.size() - 1))
         arguments.insert(arguments.end(), {"-include", earlier});
     return arguments;
+}
+
+/// In C, the tags and enumerators inside a struct are global too.
+void addGlobalNames(const Cursor& node, std::set<std::string>& names) {
+    if (clang_isDeclaration(node.kind()) == 0 || node.kind() == CXCursor_FieldDecl)
+        return;
+    if (std::string name = node.name(); isIdentifier(name))
+        names.insert(std::move(name));
+    if (node.kind() == CXCursor_StructDecl || node.kind() == CXCursor_UnionDecl ||
+        node.kind() == CXCursor_EnumDecl) {
+        for (const Cursor& inner : node.children())
+            addGlobalNames(inner, names);
+    }
 }
 
 } // namespace
@@ -60,6 +74,8 @@ Analysis analyze(const SourceSet& sources, const UnsavedFiles& unsaved, const Di
     Analysis analysis{.diagnostics = unit.diagnostics()};
     std::vector<Cursor> directives;
     for (const Cursor& node : unit.root().children()) {
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(node.handle())) == 0)
+            addGlobalNames(node, analysis.globalNames);
         if (node.kind() == CXCursor_InclusionDirective) {
             directives.push_back(node);
         } else if (node.kind() == CXCursor_FunctionDecl &&

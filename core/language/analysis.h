@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace kiln {
 
@@ -35,6 +36,8 @@ struct Analysis {
     ProgramSource program;
     /// The sources and every header that they include.
     std::vector<std::filesystem::path> files;
+    /// What they declare outside any function, but for macros.
+    std::set<std::string> globalNames;
 };
 
 /// The arguments that make clang read OpenCL C as a device does that is given these `options`.

@@ -26,11 +26,18 @@ Outcome<typename Request::Reply> Station::ask(const Candidate& candidate, const 
     return reply;
 }
 
-Outcome<Pass> Station::tryOut(const Candidate& candidate, const Watch& watch) {
-    auto pass = ask(candidate, TrySteps{candidate.steps}, watch);
+Outcome<Pass> Station::tryOut(const Candidate& candidate, const Watch& watch, Transfers transfers) {
+    auto pass = ask(candidate, TrySteps{candidate.steps, transfers}, watch);
     if (pass && !pass->overruns.empty())
         m_worker->retire();
     return pass;
+}
+
+bool Station::builds(const Candidate& candidate, const Watch& watch) {
+    return ask(candidate,
+               BuildPlan{{.programs = {candidate.steps.program}, .queues = candidate.base->queues}},
+               watch)
+        .has_value();
 }
 
 PassTimer Station::timerFor(const Candidate& candidate, Caches caches, const Watch& watch) {

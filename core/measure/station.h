@@ -22,11 +22,17 @@ public:
     /// Makes the base's buffers, unless the worker has them.
     [[nodiscard]] Outcome<void> load(const std::shared_ptr<const Plan>& base, const Watch& watch);
     /// One whole pass, verified but not summarised.
-    [[nodiscard]] Outcome<Pass> tryOut(const Candidate& candidate, const Watch& watch);
+    [[nodiscard]] Outcome<Pass> tryOut(const Candidate& candidate, const Watch& watch,
+                                       Transfers transfers = Transfers::AsPlanned);
+    /// Whether the driver builds a program for the candidate's buffers.
+    [[nodiscard]] bool builds(const Candidate& candidate, const Watch& watch);
     /// It must not outlive the station, or the candidate.
     [[nodiscard]] PassTimer timerFor(const Candidate& candidate, Caches caches, const Watch& watch);
     /// What the last pass left in a buffer.
     [[nodiscard]] Outcome<Bytes> contentsOf(BufferId buffer, const Watch& watch);
+
+    /// Gives up the worker, if there is one.
+    [[nodiscard]] std::shared_ptr<Worker> release() { return std::move(m_worker); }
 
 private:
     template <class Request>

@@ -71,7 +71,9 @@ std::vector<std::string> concludeTuning(const Study& study) {
     for (const Measurement& result : study.results)
         failures[result.status] += result.status != Status::Ok ? 1 : 0;
     std::string tally = fmt::format("Tried {} of {}", formatCount(study.results.size()),
-                                    counted(study.planned, "configuration"));
+                                    counted(study.planned + study.beyondBudget, "configuration"));
+    if (study.resumed > 0)
+        tally += fmt::format(", {} of them earlier", formatCount(study.resumed));
     for (const auto& [status, count] : failures)
         tally += count > 0 ? fmt::format("; {} {}", nameOf(status), count) : "";
     if (!study.best)

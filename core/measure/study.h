@@ -52,6 +52,10 @@ struct Study {
     std::vector<Measurement> results;
     /// How many results there will be.
     std::size_t planned = 0;
+    /// Of tuning: how many configurations the budget leaves out, and how many results an earlier
+    /// search gave.
+    std::size_t beyondBudget = 0;
+    std::size_t resumed = 0;
     /// Of tuning: the winner among the results, and the project as it stands.
     std::optional<std::size_t> best;
     std::optional<Measurement> start;

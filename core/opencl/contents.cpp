@@ -32,6 +32,10 @@ Outcome<void> Session::loadContents(const Plan& previous, const StageListener& o
         return {};
 
     m_expected.clear();
+    m_residence.reset();
+    if (m_devices.size() == 1 &&
+        Residence::suits(m_housekeeping.getInfo<CL_QUEUE_DEVICE>(), m_plan.buffers))
+        m_residence.emplace(m_housekeeping);
     if (!sameStart) {
         m_slots.clear();
         for (const Buffer& buffer : m_plan.buffers)
@@ -53,6 +57,8 @@ Outcome<void> Session::loadContents(const Plan& previous, const StageListener& o
             buffer.shape = {expectation.sum->count};
         }
         const MutableBytes target = m_expected.emplace_back(buffer.bytes()).bytes();
+        if (expectation.ofOwnResult)
+            continue;
         // A reference kernel may add to the buffer, as the kernel under test does.
         if (!expectation.sum && std::holds_alternative<Launch>(expectation.contents.whole))
             std::ranges::copy(m_slots[expectation.buffer].start.bytes(), target.begin());

@@ -96,6 +96,29 @@ struct Executor::State {
         });
     }
 
+    /// A pass whose results come to the host only if they differ from the last that were right.
+    /// Absent if they are wrong, which an earlier kernel's damage to the inputs may have caused.
+    std::optional<Pass> makeResidentPass(Built built, const StageListener& onStage) {
+        onStage(Stage::Running);
+        Recorder recorder;
+        PassRunner runner(*session, PassRunner::Scope::DeviceOnly, recorder);
+        runner.run(session->plan().commands);
+        recorder.finish(session->queues());
+        session->setHolders(runner.holders());
+        Pass pass{std::move(built), recorder.timeline()};
+        pass.loops = runner.loops();
+        onStage(Stage::Verifying);
+        const bool known = session->holdsKeptResults();
+        if (!known)
+            runner.snapshot();
+        inspect(*session, known ? Inspection::OverrunsOnly : Inspection::VerdictOnly, pass);
+        if (std::ranges::any_of(pass.comparisons, &Comparison::wrongElements))
+            return std::nullopt;
+        if (!known)
+            session->keepResults();
+        return pass;
+    }
+
     Pass makePass(Built built, Inspection inspection, Recorder& recorder,
                   const StageListener& onStage) {
         const Plan& plan = session->plan();
@@ -145,6 +168,7 @@ void Executor::warmUp() {
         "__kernel void warm(__global long* a) {{ a[get_global_id(0)] = {}; }}\n", unique)};
     std::ignore = guarded([&] {
         return m_state->session->cache().build(source).map([&](const auto& program) {
+            m_state->session->buildOwnPrograms();
             // The code generator loads at the first launch.
             const cl::CommandQueue& queue = m_state->session->housekeeping();
             const cl::Buffer target(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY,
@@ -186,13 +210,24 @@ Outcome<Done> Executor::load(const Plan& plan, const StageListener& onStage) {
     return guarded([&] {
         Recorder unused;
         return m_state->load(plan, unused, onStage).map([&](const Built&) {
-            m_state->session->uploadAll();
+            Session& session = *m_state->session;
+            session.uploadAll();
+            if (std::ranges::any_of(plan.expectations, &Expectation::ofOwnResult)) {
+                onStage(Stage::Computing);
+                PassRunner runner(session, PassRunner::Scope::DeviceOnly, unused);
+                runner.run(plan.commands);
+                runner.snapshot();
+                session.setHolders(runner.holders());
+                session.adoptOwnResults();
+                session.keepResults();
+            }
             return Done{};
         });
     });
 }
 
-Outcome<Pass> Executor::tryOut(const Steps& steps, const StageListener& onStage) {
+Outcome<Pass> Executor::tryOut(const Steps& steps, Transfers transfers,
+                               const StageListener& onStage) {
     return guarded([&] {
         onStage(Stage::Building);
         std::optional<Unpinned> whileCompiling;
@@ -200,9 +235,13 @@ Outcome<Pass> Executor::tryOut(const Steps& steps, const StageListener& onStage)
             last.commands != steps.commands || last.programs.front() != steps.program)
             whileCompiling.emplace();
         return m_state->session->adopt(steps).map([&] {
+            const Built built{.log = m_state->session->programs().front()->log()};
+            if (const auto pass = transfers == Transfers::Fewest
+                                      ? m_state->makeResidentPass(built, onStage)
+                                      : std::nullopt)
+                return *pass;
             Recorder recorder;
-            return m_state->makePass({.log = m_state->session->programs().front()->log()},
-                                     Inspection::VerdictOnly, recorder, onStage);
+            return m_state->makePass(built, Inspection::VerdictOnly, recorder, onStage);
         });
     });
 }

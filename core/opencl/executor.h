@@ -32,7 +32,8 @@ public:
 
     /// These three answer the requests `LoadPlan`, `TrySteps` and `TimePasses`.
     [[nodiscard]] Outcome<Done> load(const Plan& plan, const StageListener& onStage);
-    [[nodiscard]] Outcome<Pass> tryOut(const Steps& steps, const StageListener& onStage);
+    [[nodiscard]] Outcome<Pass> tryOut(const Steps& steps, Transfers transfers,
+                                       const StageListener& onStage);
     [[nodiscard]] Outcome<Samples> time(std::uint32_t passes, Caches caches,
                                         const std::optional<Steps>& steps,
                                         const StageListener& onStage);

@@ -65,7 +65,7 @@ void inspect(Session& session, Inspection inspection, Pass& pass) {
         const Buffer& buffer = plan.buffers[id];
         if (const auto overrun = slot.device.findOverrun(session.housekeeping(), id))
             pass.overruns.push_back(*overrun);
-        if (buffer.deviceOnly || inspection == Inspection::VerdictOnly)
+        if (buffer.deviceOnly || inspection != Inspection::Summaries)
             continue;
         const ByteView start = slot.start.bytes();
         const Poisoned poisoned = buffer.startsPoisoned() ? Poisoned::Yes : Poisoned::No;
@@ -76,6 +76,10 @@ void inspect(Session& session, Inspection inspection, Pass& pass) {
         pass.buffers.push_back(
             {changed ? summarize(buffer.type, slot.latest(), poisoned) : slot.startSummaries,
              changed});
+    }
+    if (inspection == Inspection::OverrunsOnly) {
+        pass.comparisons.resize(plan.expectations.size());
+        return;
     }
     for (std::size_t index = 0; index < plan.expectations.size(); ++index) {
         const Comparer comparer = comparerFor(session, index);

@@ -5,9 +5,9 @@
 // What can be learnt from the buffers that a pass left on the host.
 namespace kiln {
 
-enum class Inspection : std::uint8_t { VerdictOnly, Summaries };
+enum class Inspection : std::uint8_t { OverrunsOnly, VerdictOnly, Summaries };
 
-/// Fills in the pass's comparisons and overruns, and with summaries its buffers.
+/// Fills in the pass's overruns, then its comparisons, and with summaries its buffers.
 void inspect(Session& session, Inspection inspection, Pass& pass);
 
 [[nodiscard]] Outcome<Page> answer(const Session& session, const PageQuery& query);

@@ -23,7 +23,7 @@ PassRunner::PassRunner(Session& session, Scope scope, Recorder& recorder)
         const Buffer& buffer = m_plan.buffers[id];
         if (scope == Scope::Whole ? buffer.startsPoisoned()
                                   : buffer.written && (scope == Scope::DeviceOnly || buffer.read))
-            memoryOf(id).write(session.housekeeping(), session.slots()[id].start.bytes(), {});
+            session.restore(id);
     }
     session.housekeeping().finish();
     if (scope == Scope::Whole && std::ranges::any_of(m_plan.buffers, &Buffer::startsPoisoned))

@@ -55,6 +55,7 @@ Outcome<void> Session::load(const Plan& plan, Programs programs, const StageList
         m_plan = {};
         m_slots.clear();
         m_expected.clear();
+        m_residence.reset();
     }
     return loaded;
 }
@@ -93,6 +94,44 @@ void Session::uploadAll() {
         if (!slot.start.bytes().empty())
             slot.device.write(m_housekeeping, slot.start.bytes(), {});
     }
+}
+
+void Session::restore(BufferId buffer) {
+    const Slot& slot = m_slots[buffer];
+    if (m_residence)
+        m_residence->restore(m_plan.buffers[buffer], slot.device, slot.start.bytes());
+    else
+        slot.device.write(m_housekeeping, slot.start.bytes(), {});
+}
+
+void Session::adoptOwnResults() {
+    for (std::size_t index = 0; index < m_expected.size(); ++index) {
+        if (const Expectation& expectation = m_plan.expectations[index]; expectation.ofOwnResult)
+            std::ranges::copy(m_slots[expectation.buffer].latest(),
+                              m_expected[index].bytes().begin());
+    }
+}
+
+void Session::keepResults() {
+    for (const Expectation& expectation : m_plan.expectations) {
+        if (m_residence)
+            m_residence->keepResult(m_plan.buffers[expectation.buffer],
+                                    m_slots[m_holders[expectation.buffer]].device);
+    }
+}
+
+bool Session::holdsKeptResults() {
+    return m_residence && std::ranges::all_of(m_plan.expectations, [&](const Expectation& each) {
+               buildOwnPrograms();
+               return m_comparer &&
+                      m_residence->holdsResult(m_plan.buffers[each.buffer],
+                                               m_slots[m_holders[each.buffer]].device, *m_comparer);
+           });
+}
+
+void Session::buildOwnPrograms() {
+    if (!m_comparer && Residence::suits(m_housekeeping.getInfo<CL_QUEUE_DEVICE>(), {}))
+        m_comparer = m_cache.build(Residence::comparer()).value_or(nullptr);
 }
 
 void Session::evictCaches() {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "opencl/executor.h"
-#include "opencl/memory.h"
-#include "opencl/programs.h"
+#include "opencl/residence.h"
 
 namespace kiln {
 
@@ -34,6 +33,16 @@ public:
     /// Puts other steps in place of the plan's, and keeps its buffers and expected results.
     [[nodiscard]] Outcome<void> adopt(const Steps& steps);
     void uploadAll();
+    /// Gives a buffer its starting contents, off the record and without waiting.
+    void restore(BufferId buffer);
+    /// Expects of other steps what the last pass has left, where the plan asks for that.
+    void adoptOwnResults();
+    /// Remembers on the device the results of the last pass, which have met all expectations.
+    void keepResults();
+    /// Whether the last pass left just the results that were kept.
+    [[nodiscard]] bool holdsKeptResults();
+    /// Builds the programs that Kiln itself launches for most plans.
+    void buildOwnPrograms();
     /// Goes through more memory than any cache holds.
     void evictCaches();
 
@@ -85,6 +94,8 @@ private:
     /// The program that the contents were computed with, if other steps have been adopted since.
     std::optional<ProgramSource> m_ownProgram;
     cl::Buffer m_evictor;
+    std::optional<Residence> m_residence;
+    std::shared_ptr<BuiltProgram> m_comparer;
     std::vector<HostMemory> m_expected;
     std::vector<std::pair<Sampler, cl::Sampler>> m_samplers;
 };

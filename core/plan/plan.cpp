@@ -116,6 +116,18 @@ const Command* Plan::firstLoop() const {
     return found != commands.end() ? &*found : nullptr;
 }
 
+void Steps::renameKernels(const std::function<std::string(const std::string&)>& rename) {
+    const std::function<void(std::vector<Command>&)> within = [&](std::vector<Command>& list) {
+        for (Command& command : list) {
+            if (auto* launch = std::get_if<Launch>(&command.action))
+                launch->kernel = rename(launch->kernel);
+            else if (auto* loop = std::get_if<Loop>(&command.action))
+                std::ranges::for_each(loop->bodies, within);
+        }
+    };
+    within(commands);
+}
+
 void forEachCommand(std::span<const Command> commands,
                     const std::function<void(const Command&)>& visit) {
     for (const Command& command : commands) {

@@ -246,6 +246,8 @@ struct Expectation {
     std::optional<SumTerms> sum;
     Tolerances tolerances;
     FieldPath origin;
+    /// In place of `contents`: what the plan's own commands leave, which other steps are held to.
+    bool ofOwnResult = false;
     bool operator==(const Expectation&) const = default;
 };
 
@@ -278,7 +280,13 @@ struct Plan {
 struct Steps {
     ProgramSource program;
     std::vector<Command> commands;
+
+    /// Gives each launch the kernel whose name `rename` makes of its own.
+    void renameKernels(const std::function<std::string(const std::string&)>& rename);
 };
+
+/// Whether a pass makes the plan's uploads and downloads, or only those that verifying it needs.
+enum class Transfers : std::uint8_t { AsPlanned, Fewest };
 
 /// Calls `visit` on every command, and on those in loops.
 void forEachCommand(std::span<const Command> commands,

@@ -27,28 +27,46 @@ bool expectAlike(Expectation one, Expectation other) {
 Yardstick::Yardstick(std::shared_ptr<const Setup> setup)
     : m_setup(std::move(setup)), m_plan(m_setup, &m_setup->plan) {}
 
-Outcome<void> Yardstick::adoptResults(Station& station, const Watch& watch) {
-    auto plan = std::make_shared<Plan>(*m_plan);
+void Yardstick::expectOwnResults() {
+    auto plan = std::make_shared<Plan>(m_setup->plan);
     for (BufferId id = 0; id < plan->buffers.size(); ++id) {
-        const Buffer& buffer = plan->buffers[id];
-        if (!buffer.written)
+        if (!plan->buffers[id].written)
             continue;
-        auto contents = station.contentsOf(id, watch);
-        if (!contents)
-            return tl::unexpected(contents.error());
         Expectation& same =
-            plan->expectations.emplace_back(Expectation{id, {Pattern{std::move(*contents)}}});
-        for (const Field& field : buffer.type.fields)
+            plan->expectations.emplace_back(Expectation{.buffer = id, .ofOwnResult = true});
+        for (const Field& field : plan->buffers[id].type.fields)
             same.tolerances.emplace_back(defaultTolerance(field.type.scalar));
     }
     m_plan = std::move(plan);
     m_byResults = true;
+}
+
+bool Yardstick::needsResultsFor(const Setup& other) const {
+    return std::ranges::any_of(m_plan->expectations, &Expectation::ofOwnResult) &&
+           !obstacleTo(other) && !sharesBuffersWith(other.plan);
+}
+
+bool Yardstick::sharesBuffersWith(const Plan& plan) const {
+    return plan.buffers == m_plan->buffers && plan.queues == m_plan->queues;
+}
+
+Outcome<void> Yardstick::adoptResults(Station& station, const Watch& watch) {
+    expectOwnResults();
+    auto plan = std::make_shared<Plan>(*m_plan);
+    for (Expectation& same : plan->expectations) {
+        auto contents = station.contentsOf(same.buffer, watch);
+        if (!contents)
+            return tl::unexpected(contents.error());
+        same.contents = {Pattern{std::move(*contents)}};
+        same.ofOwnResult = false;
+    }
+    m_plan = std::move(plan);
     return {};
 }
 
 Outcome<Candidate> Yardstick::candidateFor(const Setup& other) const {
     const Plan& plan = other.plan;
-    const bool sameBuffers = plan.buffers == m_plan->buffers && plan.queues == m_plan->queues;
+    const bool sameBuffers = sharesBuffersWith(plan);
     // A variant's own sources need not have the reference kernel.
     const bool lacksOnlyReference =
         sameBuffers && hasErrors(other.problems) &&

@@ -20,6 +20,10 @@ public:
 
     [[nodiscard]] const Setup& setup() const { return *m_setup; }
     [[nodiscard]] bool needsResults() const { return m_plan->expectations.empty(); }
+    /// Has each worker compute this set-up's results for itself, so that they need not travel.
+    void expectOwnResults();
+    /// Whether they must travel after all, because `other` cannot share the buffers.
+    [[nodiscard]] bool needsResultsFor(const Setup& other) const;
     /// Takes the results of the pass that the station has just made of this set-up.
     [[nodiscard]] Outcome<void> adoptResults(Station& station, const Watch& watch);
 
@@ -27,6 +31,8 @@ public:
     [[nodiscard]] Outcome<Candidate> candidateFor(const Setup& other) const;
 
 private:
+    [[nodiscard]] bool sharesBuffersWith(const Plan& plan) const;
+
     std::shared_ptr<const Setup> m_setup;
     std::shared_ptr<const Plan> m_plan;
     bool m_byResults = false;

@@ -1,16 +1,16 @@
 #include "workflow/tune.h"
 
-#include "data/files.h"
+#include "data/parallel.h"
 #include "data/text.h"
 #include "exchange/tuningjournal.h"
+#include "language/joining.h"
 #include "measure/search.h"
-#include "workflow/check.h"
+#include "workflow/crew.h"
+#include "workflow/tunefinal.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 
 // A search goes in rounds. First all workers build and verify configurations at once; then, with
 // the cores quiet, each device times them one at a time. The best few then take turns in a final.
@@ -19,29 +19,24 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t mostWorkersOnADevice = 8;
-constexpr std::size_t mostFinalists = 5;
-constexpr double finalistsWithin = 1.15;
 constexpr Nanoseconds leastTimeLimit = 5s;
 constexpr int slowestTolerated = 200;
+/// Larger programs would leave some workers idle while the last ones are built.
+constexpr std::size_t mostJoinedOnCpu = 6;
+constexpr std::size_t mostJoinedElsewhere = 3;
+constexpr std::size_t mostContenders = 64;
 
 /// A configuration on its way through a round.
 struct Trial {
     std::size_t point = 0;
     Measurement result;
-    std::shared_ptr<const Setup> setup;
-    Candidate candidate;
+    Entry entry;
     std::size_t key = 0;
+    /// Its steps in a program of its own, while those of its entry are in a joined one.
+    std::optional<Steps> alone;
     /// Null unless it is verified and waits to be timed.
     Station* station = nullptr;
     bool done = false;
-};
-
-/// A device, and the workers that compile for it.
-struct Post {
-    Device device;
-    std::deque<Station> stations;
-    std::atomic<bool> lost = false;
 };
 
 /// A macro that the sources never name changes nothing, so it must not cost a build.
@@ -58,19 +53,44 @@ Project withoutIdleMacros(const Setup& setup) {
     return project;
 }
 
-template <class Items, class Work>
-void inParallel(Items& items, Work work) {
-    std::vector<std::future<void>> running;
-    running.reserve(items.size());
-    for (auto& item : items)
-        running.push_back(std::async(std::launch::async, work, std::ref(item)));
-    for (std::future<void>& each : running)
-        each.get();
+/// Puts the trials' programs into one, if they differ and the driver takes that.
+void buildTogether(std::span<Trial* const> trials, Station& station, const Watch& watch) {
+    std::vector<const Analysis*> versions;
+    std::map<Trial*, std::size_t> versionOf;
+    for (Trial* trial : trials) {
+        const Analysis& own = trial->entry.setup->analysis;
+        if (hasErrors(own.diagnostics) || own.program != trial->entry.candidate.steps.program)
+            continue;
+        const auto known = std::ranges::find(versions, own.program, &Analysis::program);
+        versionOf[trial] = known - versions.begin();
+        if (known == versions.end())
+            versions.push_back(&own);
+    }
+    if (versions.size() < 2)
+        return;
+    const ProgramSource joined = joinVersions(versions);
+    if (!station.builds({trials.front()->entry.candidate.base, {joined}}, watch))
+        return;
+    for (const auto& [trial, version] : versionOf) {
+        Steps& steps = trial->entry.candidate.steps;
+        trial->alone = steps;
+        steps.program = joined;
+        steps.renameKernels(
+            [index = version](const std::string& name) { return joinedName(name, index); });
+    }
+}
+
+Yardstick yardstickFor(const Setup& setup, const Target& target) {
+    Yardstick yardstick(
+        std::make_shared<const Setup>(deriveSetup(setup, withoutIdleMacros(setup), target)));
+    if (yardstick.needsResults())
+        yardstick.expectOwnResults();
+    return yardstick;
 }
 
 class Tuner {
 public:
-    Tuner(const Setup& setup, const Space& space, const TuneRequest& request,
+    Tuner(const Setup& setup, const Space& space, const TuneRequest& request, WorkerPool& pool,
           const StudyControl& control, Study& study)
         : m_space(space),
           m_request(request),
@@ -78,171 +98,188 @@ public:
           m_study(study),
           m_watch(control.watch),
           m_target{request.inventory, &request.devices.front()},
-          m_yardstick(std::make_shared<const Setup>(
-              deriveSetup(setup, withoutIdleMacros(setup), m_target))),
-          m_search(space.points, request.budget, 1) {}
+          m_yardstick(yardstickFor(setup, m_target)),
+          m_search(space.points, request.budget, 1),
+          m_start(m_yardstick.candidateFor(m_yardstick.setup()).value()),
+          m_journal(m_yardstick.setup().plan, request.devices.front(), request.caches),
+          m_crew(request.devices,
+                 sweepsMacros() || request.devices.front().isPocl() ? study.planned / 4 : 1,
+                 m_start.base, pool, control.watch),
+          m_final(
+              study, [this](std::size_t result) { return entryFor(result); }, pool, control.watch) {
+    }
 
-    Outcome<void> go(WorkerPool& pool) {
-        addPosts(pool);
-        if (const auto started = start(); !started)
+    Outcome<void> go() {
+        if (!sweepsMacros())
+            m_final.foresee(std::make_shared<const Setup>(m_yardstick.setup()), true);
+        if (m_request.resumes)
+            m_waiting = m_journal.pointsAmong(m_space);
+        auto planned = std::async(std::launch::async, [this] { return nextRound(); });
+        if (auto started = start(); !started)
             return started;
-        TuningJournal journal(m_yardstick.setup().plan, m_request.devices.front(),
-                              m_request.caches);
-        for (std::vector<Trial> round; !(round = nextRound(journal)).empty();) {
-            prepare(round, journal);
-            inParallel(m_posts, [&](Post& post) { time(post, round); });
+        for (std::vector<Trial> round = planned.get(); !round.empty(); round = nextRound()) {
+            if (auto prepared = prepare(round); !prepared)
+                return prepared;
+            m_crew.forEachPost([&](Crew::Post& post) { time(post, round); });
             for (Trial& trial : round)
-                record(trial, journal);
+                record(trial);
             m_control.onProgress(m_study);
-            if (m_watch.stop.stop_requested())
-                return tl::unexpected(Failure{Status::Stopped});
-            if (std::ranges::all_of(m_posts, [](const Post& post) { return post.lost.load(); }))
+            if (m_crew.firstPost() == nullptr)
                 return fail(
                     Status::NoDevice, Code::NoDevice,
                     "the device cannot be reached any more. Resume the search when it can.");
         }
+        if (m_watch.stop.stop_requested())
+            return tl::unexpected(Failure{Status::Stopped});
         m_study.planned = m_study.results.size();
-        chooseWinner(pool);
+        m_crew.stopHiring();
+        Crew::Post& post = *m_crew.firstPost();
+        m_final.hold(post.device, post.stations.front(), m_start, m_watch);
         return {};
     }
 
 private:
-    void addPosts(WorkerPool& pool) {
-        const bool compiles = m_request.devices.front().isPocl() ||
-                              std::ranges::any_of(m_space.axes, [&](const Space::Axis& axis) {
-                                  const Parameter* parameter =
-                                      findNamed(m_yardstick.setup().project.parameters, axis.name);
-                                  return parameter != nullptr && parameter->define;
-                              });
-        std::uint64_t bytes = 1;
-        for (const Buffer& buffer : m_yardstick.setup().plan.buffers)
-            bytes += buffer.bytes();
-        for (const Device& device : m_request.devices) {
-            // Each worker holds the buffers on the device, and three more copies on the host.
-            const std::size_t workers =
-                !compiles || device.address.machine.isRemote()
-                    ? 1
-                    : std::clamp<std::size_t>(
-                          std::min<std::size_t>(
-                              {std::thread::hardware_concurrency(),
-                               std::min(device.limits.globalBytes, hostMemory()) / (8 * bytes),
-                               m_study.planned / 4}),
-                          1, mostWorkersOnADevice);
-            for (std::uint32_t copy = 0; copy < device.address.machine.copies; ++copy) {
-                Post& post = m_posts.emplace_back();
-                post.device = device;
-                for (std::size_t worker = 0; worker < workers; ++worker)
-                    post.stations.emplace_back(device.address, m_posts.size() + worker == 1
-                                                                   ? pool.spareFor(device.address)
-                                                                   : openWorker(device.address));
-                m_workers += workers;
-            }
-        }
+    [[nodiscard]] bool sweepsMacros() const {
+        return std::ranges::any_of(m_space.axes, [&](const Space::Axis& axis) {
+            const Parameter* parameter =
+                findNamed(m_yardstick.setup().project.parameters, axis.name);
+            return parameter != nullptr && parameter->define && axis.values.size() > 1;
+        });
     }
 
-    /// Runs the project as it stands, which sets the time limit, and the results if none are
-    /// expected.
+    [[nodiscard]] bool onCpu() const { return m_request.devices.front().type == DeviceType::Cpu; }
+
+    /// Runs the project as it stands, which sets the time limit.
     Outcome<void> start() {
-        Station& station = m_posts.front().stations.front();
-        m_start = m_yardstick.candidateFor(m_yardstick.setup()).value();
-        // The other workers load their compilers meanwhile.
-        for (Post& post : m_posts) {
-            for (Station& other : post.stations) {
-                if (&other != &station)
-                    m_loading[&other] = std::async(std::launch::async, [&, base = m_start.base] {
-                        return other.load(base, m_control.watch);
-                    });
-            }
-        }
-        if (const auto loaded = station.load(m_start.base, m_control.watch); !loaded)
+        Crew::Post& post = *m_crew.firstPost();
+        const bool sets = m_yardstick.setup().plan.expectations.empty();
+        const auto loaded = post.stations.front().load(m_start.base, m_watch);
+        if (!loaded && !sets)
             return loaded;
-        const auto pass = station.tryOut(m_start, m_control.watch);
+        const auto pass = loaded.and_then(
+            [&] { return post.stations.front().tryOut(m_start, m_watch, Transfers::Fewest); });
         Measurement& result = m_study.start.emplace(
-            Measurement{"start", m_posts.front().device.name, m_yardstick.setup().parameters});
+            Measurement{"start", post.device.name, m_yardstick.setup().parameters});
         judge(pass, m_start, result);
         if (result.status == Status::Ok)
             m_watch.timeLimit =
                 std::min(m_watch.timeLimit,
                          std::max(leastTimeLimit,
                                   slowestTolerated * pass->timeline.total(EventKind::Kernel)));
-        if (!m_yardstick.needsResults())
-            return {};
-        if (result.status != Status::Ok)
+        else if (sets)
             return fail(result.status, codeOf(result.status),
                         "nothing is expected, so results are held to those of the project as it "
                         "stands, but that fails: " +
                             result.reason);
-        return m_yardstick.adoptResults(station, m_watch).map([&] {
-            m_start = m_yardstick.candidateFor(m_yardstick.setup()).value();
-        });
+        return {};
     }
 
-    std::vector<Trial> nextRound(const TuningJournal& journal) {
-        if (m_request.resumes && !std::exchange(m_resumed, true))
-            m_waiting = journal.pointsAmong(m_space);
+    std::vector<Trial> nextRound() {
         // Workers stand idle at the end of each round, so rounds grow once the first results are on
         // show. A search with a budget learns more from small ones.
-        const std::size_t each = m_study.results.empty() ? 4 : 10;
-        const std::size_t size = m_workers * (m_request.budget < m_space.points.size() ? 1 : each);
+        const std::size_t each = m_study.results.empty() && onCpu() ? 4 : 12;
+        const std::size_t size =
+            m_crew.size() * (m_request.budget < m_space.points.size() ? 1 : each);
         std::vector<Trial> round;
         for (const std::size_t point :
              m_waiting.empty() ? m_search.next(size) : std::exchange(m_waiting, {}))
             round.push_back({point, {.position = m_space.points[point]}});
+        std::atomic<std::size_t> next = 0;
+        std::vector<int> planners(sweepsMacros() ? m_crew.size() : 1);
+        inParallel(planners, [&](int) {
+            for (std::size_t index = 0;
+                 !m_control.watch.stop.stop_requested() && (index = next++) < round.size();)
+                plan(round[index]);
+        });
+        std::erase_if(round, [](const Trial& trial) { return !trial.entry.setup; });
         return round;
     }
 
     void plan(Trial& trial) const {
         const Setup& base = m_yardstick.setup();
-        trial.setup = std::make_shared<const Setup>(
+        trial.entry.setup = std::make_shared<const Setup>(
             deriveSetup(base, m_space.apply(base.project, trial.result.position), m_target));
-        trial.result.parameters = trial.setup->parameters;
+        trial.result.parameters = trial.entry.setup->parameters;
         for (std::size_t axis = 0; axis < m_space.axes.size(); ++axis)
             trial.result.parameters[m_space.axes[axis].name] =
                 m_space.axes[axis].values[trial.result.position[axis]];
-        trial.key = fingerprintOf(trial.setup->plan);
-        if (const auto candidate = m_yardstick.candidateFor(*trial.setup))
-            trial.candidate = *candidate;
-        else
-            noteFailure(candidate.error(), trial.result);
+        trial.key = fingerprintOf(trial.entry.setup->plan);
     }
 
-    void prepare(std::vector<Trial>& round, const TuningJournal& journal) {
-        std::atomic<std::size_t> next = 0;
-        inParallel(m_posts, [&](Post& post) {
-            inParallel(post.stations, [&](Station& station) {
-                // Those that are ready do not wait for one that is still starting.
-                if (const auto loading = m_loading.find(&station); loading != m_loading.end())
-                    loading->second.wait();
-                for (std::size_t index = 0; !post.lost && !m_watch.stop.stop_requested() &&
-                                            (index = next++) < round.size();) {
-                    Trial& trial = round[index];
-                    plan(trial);
-                    trial.result.device = post.device.name;
-                    trial.done = trial.result.status != Status::Ok ||
-                                 (m_request.resumes && journal.recall(trial.key, trial.result));
-                    if (!trial.done)
-                        verify(trial, post, station);
-                }
+    Entry entryFor(std::size_t result) const {
+        if (const auto kept = m_contenders.find(result); kept != m_contenders.end())
+            return kept->second;
+        Trial trial{.result = m_study.results[result]};
+        plan(trial);
+        return {trial.entry.setup, m_yardstick.candidateFor(*trial.entry.setup).value()};
+    }
+
+    /// Has the results of the project as it stands at hand, for configurations with other buffers.
+    Outcome<void> fetchResults() {
+        Station& station = m_crew.firstPost()->stations.front();
+        return station.tryOut(m_start, m_watch)
+            .and_then([&](const Pass&) { return m_yardstick.adoptResults(station, m_watch); })
+            .map([&] {
+                m_start = m_yardstick.candidateFor(m_yardstick.setup()).value();
+                m_contenders.clear();
             });
-        });
     }
 
-    /// Whether a crash was the line to another machine, and not the configuration.
-    bool isLost(Post& post, Station& station) const {
-        post.lost = post.lost || (post.device.address.machine.isRemote() &&
-                                  !station.load(m_start.base, m_watch));
-        return post.lost;
+    Outcome<void> prepare(std::vector<Trial>& round) {
+        if (std::ranges::any_of(round, [&](const Trial& trial) {
+                return m_yardstick.needsResultsFor(*trial.entry.setup);
+            })) {
+            if (auto fetched = fetchResults(); !fetched)
+                return fetched;
+        }
+        std::vector<Trial*> open;
+        for (Trial& trial : round) {
+            trial.result.device = m_request.devices.front().name;
+            if (const auto candidate = m_yardstick.candidateFor(*trial.entry.setup))
+                trial.entry.candidate = *candidate;
+            else
+                noteFailure(candidate.error(), trial.result);
+            const bool recalled = trial.result.status == Status::Ok && m_request.resumes &&
+                                  m_journal.recall(trial.key, trial.result);
+            m_study.resumed += recalled ? 1 : 0;
+            trial.done = recalled || trial.result.status != Status::Ok;
+            if (!trial.done)
+                open.push_back(&trial);
+        }
+        const std::size_t each =
+            std::clamp<std::size_t>(sweepsMacros() ? open.size() / m_crew.size() : 1, 1,
+                                    onCpu() ? mostJoinedOnCpu : mostJoinedElsewhere);
+        m_crew.share((open.size() + each - 1) / each,
+                     [&](std::size_t part, Crew::Post& post, Station& station) {
+                         const auto rest = std::span(open).subspan(part * each);
+                         const auto trials = rest.first(std::min(each, rest.size()));
+                         buildTogether(trials, station, m_watch);
+                         for (Trial* trial : trials) {
+                             if (!post.lost && !m_watch.stop.stop_requested())
+                                 verify(*trial, post, station);
+                         }
+                     });
+        return {};
     }
 
-    void verify(Trial& trial, Post& post, Station& station) const {
-        auto pass = station.tryOut(trial.candidate, m_watch);
+    void verify(Trial& trial, Crew::Post& post, Station& station) const {
+        Candidate& candidate = trial.entry.candidate;
+        auto pass = station.tryOut(candidate, m_watch, Transfers::Fewest);
         if (!pass && pass.error().status == Status::Crash &&
             post.device.address.machine.isRemote()) {
-            if (isLost(post, station))
+            if (m_crew.isLost(post, station, m_watch))
                 return;
-            pass = station.tryOut(trial.candidate, m_watch);
+            pass = station.tryOut(candidate, m_watch, Transfers::Fewest);
         }
-        judge(pass, trial.candidate, trial.result);
+        trial.result.device = post.device.name;
+        judge(pass, candidate, trial.result);
+        // Nothing is held against a configuration that the joining may have caused.
+        if (trial.alone &&
+            (trial.result.status == Status::Invalid || trial.result.status == Status::Mismatch)) {
+            candidate.steps = *std::exchange(trial.alone, {});
+            std::tie(trial.result.status, trial.result.reason) = std::pair(Status::Ok, "");
+            return verify(trial, post, station);
+        }
         if (trial.result.status == Status::Ok && !trial.result.verified)
             noteFailure(fail(Status::Mismatch, Code::Mismatch,
                              "it has no result of the same size as the project's own to verify. "
@@ -253,26 +290,27 @@ private:
         trial.done = trial.station == nullptr && trial.result.status != Status::Stopped;
     }
 
-    void time(Post& post, std::vector<Trial>& round) {
+    void time(Crew::Post& post, std::vector<Trial>& round) {
         for (Trial& trial : round) {
             if (post.lost || std::ranges::none_of(post.stations, [&](const Station& own) {
                     return &own == trial.station;
                 }))
                 continue;
-            const auto timing = screen(
-                trial.station->timerFor(trial.candidate, m_request.caches, m_watch), m_fastest);
+            const auto timing =
+                screen(trial.station->timerFor(trial.entry.candidate, m_request.caches, m_watch),
+                       m_fastest);
             if (timing) {
                 trial.result.timing = *timing;
                 m_fastest = std::min(m_fastest.load(), timing->median);
             } else {
                 noteFailure(timing.error(), trial.result);
             }
-            trial.done =
-                timing || (trial.result.status != Status::Stopped && !isLost(post, *trial.station));
+            trial.done = timing || (trial.result.status != Status::Stopped &&
+                                    !m_crew.isLost(post, *trial.station, m_watch));
         }
     }
 
-    void record(Trial& trial, TuningJournal& journal) {
+    void record(Trial& trial) {
         if (!trial.done)
             return m_waiting.push_back(trial.point);
         const auto& timing = trial.result.timing;
@@ -282,78 +320,16 @@ private:
             --m_study.planned;
             return;
         }
-        journal.add(trial.key, m_study.settingsOf(trial.result), trial.result);
-        m_study.results.push_back(std::move(trial.result));
-    }
-
-    /// The fastest that are close to each other take turns, beside the project as it stands.
-    std::deque<Trial> holdFinal(Station& station) {
-        std::deque<Trial> finalists;
-        std::vector<PassTimer> timers;
-        if (m_study.start->status == Status::Ok)
-            timers.push_back(station.timerFor(m_start, m_request.caches, m_watch));
-        for (const std::size_t index : m_study.ranking()) {
-            const Measurement& result = m_study.results[index];
-            if (!result.timing || finalists.size() == mostFinalists ||
-                (!finalists.empty() &&
-                 result.timing->median > finalistsWithin * finalists.front().result.timing->median))
-                break;
-            plan(finalists.emplace_back(Trial{index, result}));
-            timers.push_back(
-                station.timerFor(finalists.back().candidate, m_request.caches, m_watch));
-        }
-        const auto sampled =
-            sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 700ms});
-        if (timers.size() > finalists.size() && sampled.front().timing)
-            m_study.start->timing = *sampled.front().timing;
-        for (auto own = sampled.end() - std::ssize(finalists); Trial & finalist : finalists) {
-            Measurement& result = m_study.results[finalist.point];
-            if (own->timing)
-                std::tie(result.timing, result.relative) =
-                    std::pair(*own->timing, m_study.start->timing ? own->relative : std::nullopt);
-            else if (own->timing.error().status != Status::Stopped)
-                noteFailure(own->timing.error(), result);
-            ++own;
-        }
-        std::ranges::sort(finalists, {}, [&](const Trial& finalist) {
-            const auto& timing = m_study.results[finalist.point].timing;
-            return timing ? timing->median : Nanoseconds::max();
+        if (timing && timing->median == m_fastest.load())
+            m_final.foresee(trial.entry.setup, true);
+        std::erase_if(m_contenders, [this](const auto& contender) {
+            return !Final::qualifies(m_study.results[contender.first].timing->median, m_fastest);
         });
-        return finalists;
-    }
-
-    void chooseWinner(WorkerPool& pool) {
-        // Workers take long to end, which they can do during the final.
-        std::vector<std::future<void>> ending;
-        for (Post& each : m_posts) {
-            for (; each.stations.size() > 1; each.stations.pop_back())
-                ending.push_back(std::async(std::launch::async,
-                                            [idle = std::move(each.stations.back())]() mutable {
-                                                const Station ended = std::move(idle);
-                                            }));
-        }
-        Post& post = *std::ranges::find_if(m_posts, [](const Post& each) { return !each.lost; });
-        for (std::deque<Trial> finalists;
-             !(finalists = holdFinal(post.stations.front())).empty();) {
-            for (const Trial& finalist : finalists) {
-                Measurement& result = m_study.results[finalist.point];
-                if (result.status != Status::Ok)
-                    continue;
-                const CheckReport report = finishCheck(
-                    finalist.setup, prepareCheck(*finalist.setup, post.device, boundsCheck()),
-                    boundsCheck(), *pool.spareFor(post.device.address), m_control.watch);
-                if (report.status == Status::Stopped)
-                    return;
-                if (report.status == Status::Ok) {
-                    m_study.best = finalist.point;
-                    m_study.diagnostics = report.diagnostics;
-                    return;
-                }
-                noteFailure({report.status, report.diagnostics}, result);
-            }
-            // The checks took the spare, and with it that station's buffers.
-            post.stations.front() = Station(post.device.address);
-        }
+        if (timing && Final::qualifies(timing->median, m_fastest) &&
+            m_contenders.size() < mostContenders)
+            m_contenders[m_study.results.size()] = trial.entry;
+        m_journal.add(trial.key, m_study.settingsOf(trial.result), trial.result);
+        m_study.results.push_back(std::move(trial.result));
     }
 
     const Space& m_space;
@@ -365,12 +341,13 @@ private:
     Yardstick m_yardstick;
     Search m_search;
     Candidate m_start;
-    std::deque<Post> m_posts;
-    std::map<const Station*, std::future<Outcome<void>>> m_loading;
-    std::size_t m_workers = 0;
+    TuningJournal m_journal;
+    Crew m_crew;
+    Final m_final;
+    /// The entries of results that may reach the final, whose programs are built already.
+    std::map<std::size_t, Entry> m_contenders;
     /// Points that come before any new one: those of a journal, and those that a lost device had.
     std::vector<std::size_t> m_waiting;
-    bool m_resumed = false;
     std::atomic<Nanoseconds> m_fastest = Nanoseconds::max();
 };
 
@@ -391,8 +368,9 @@ Outcome<void> search(const Setup& setup, const TuneRequest& request, WorkerPool&
     for (const Space::Axis& axis : space->axes)
         study.axes.push_back({axis.name, axis.values});
     study.planned = std::min(request.budget, space->points.size());
+    study.beyondBudget = space->points.size() - study.planned;
     control.onProgress(study);
-    return Tuner(setup, *space, request, control, study).go(pool);
+    return Tuner(setup, *space, request, pool, control, study).go();
 }
 
 } // namespace

@@ -88,6 +88,8 @@ void profiling() {
     test::Scratch vendors;
     vendors.write("only.icd", rig.device().address.driver + "\n");
     const test::Environment onlyThis("OCL_ICD_VENDORS", vendors.folder());
+    // CUDA's loader puts the drivers named here first.
+    const test::Environment first("OCL_ICD_FILENAMES", rig.device().address.driver);
     std::string output;
     const double peer = timeOf([&] {
         output = test::execute("clpeak", {"--global-bandwidth", "--compute-sp", "--compute-dp",

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <future>
-
 namespace kiln {
 namespace {
 
@@ -124,7 +122,13 @@ std::shared_ptr<Worker> WorkerPool::spareFor(const DeviceAddress& address) {
     return m_spare;
 }
 
+void WorkerPool::dismiss(std::shared_ptr<Worker> worker) {
+    m_ending.push_back(
+        std::async(std::launch::async, [last = std::move(worker)]() mutable { last.reset(); }));
+}
+
 void WorkerPool::waitForQuiet(const std::stop_token& stop) {
+    m_ending.clear();
     if (m_spare)
         m_spare->settle(stop);
 }

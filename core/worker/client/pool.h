@@ -2,6 +2,7 @@
 
 #include "worker/client/worker.h"
 
+#include <future>
 #include <map>
 
 namespace kiln {
@@ -31,7 +32,11 @@ public:
     /// alone.
     [[nodiscard]] std::shared_ptr<Worker> spareFor(const DeviceAddress& address);
 
-    /// Waits until the spare is warm, so that it takes no core from what is timed next.
+    /// Lets go of a worker without waiting for its end, which on a GPU takes tenths of a second.
+    void dismiss(std::shared_ptr<Worker> worker);
+
+    /// Waits until the spare is warm and the dismissed have ended, so that they take no core from
+    /// what is timed next.
     void waitForQuiet(const std::stop_token& stop);
 
 private:
@@ -45,6 +50,7 @@ private:
     std::weak_ptr<Worker> m_warmed;
     DeviceAddress m_spareAddress;
     std::shared_ptr<Worker> m_spare;
+    std::vector<std::future<void>> m_ending;
 };
 
 } // namespace kiln

@@ -72,10 +72,11 @@ void Process::send(std::string_view bytes) {
 }
 
 void Process::sendPending() {
-    const ssize_t sent =
-        ::send(m_stream, m_unsent.data(), m_unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent > 0)
-        m_unsent.erase(0, static_cast<std::size_t>(sent));
+    const ssize_t sent = ::send(m_stream, m_unsent.data() + m_sent, m_unsent.size() - m_sent,
+                                MSG_NOSIGNAL | MSG_DONTWAIT);
+    m_sent += static_cast<std::size_t>(std::max<ssize_t>(sent, 0));
+    if (m_sent == m_unsent.size())
+        std::tie(m_unsent, m_sent) = std::pair(std::string(), 0);
     if (m_inputEnded && m_unsent.empty())
         shutdown(m_stream, SHUT_WR);
 }

@@ -56,6 +56,8 @@ private:
     int m_errors;
     Exit m_exit;
     std::string m_unsent;
+    /// How much of that has gone; cutting it off each time would be quadratic.
+    std::size_t m_sent = 0;
     bool m_inputEnded = false;
     std::string m_errorOutput;
 };

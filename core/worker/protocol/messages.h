@@ -53,6 +53,7 @@ struct LoadPlan {
 struct TrySteps {
     using Reply = Pass;
     Steps steps;
+    Transfers transfers = Transfers::AsPlanned;
 };
 
 struct TimePasses {

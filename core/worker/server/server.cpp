@@ -90,7 +90,8 @@ private:
     Outcome<Pass> answer(const TrySteps& request) {
         const PrintCapture discard({});
         return m_executor.and_then([&](const auto& executor) {
-            return executor->tryOut(request.steps, [this](Stage stage) { send(stage); });
+            return executor->tryOut(request.steps, request.transfers,
+                                    [this](Stage stage) { send(stage); });
         });
     }
 
