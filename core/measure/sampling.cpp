@@ -104,6 +104,16 @@ std::vector<Sampled> sampleInTurns(std::span<const PassTimer> contenders,
     return results;
 }
 
+std::optional<Timing> lossAtFirstPass(Nanoseconds time, Nanoseconds fastest, bool disturbed) {
+    // A compiler that shares the cores halves a kernel's speed, and holds it up for a time slice.
+    const Nanoseconds atLeast = disturbed ? (time - 10ms) / 2 : time - 100us;
+    if (atLeast / 2 <= fastest)
+        return std::nullopt;
+    Timing timing = summarize(Samples{{time}});
+    timing.ending = Ending::ClearlySlower;
+    return timing;
+}
+
 Outcome<Timing> screen(const PassTimer& time, Nanoseconds fastest) {
     // Noise only adds time, and less of it to a long pass, so the quickest pass decides.
     constexpr Nanoseconds longEnough = 2ms;

@@ -33,4 +33,9 @@ struct Sampled {
 /// Times one of many, only as long as it takes to tell whether it comes near the fastest so far.
 [[nodiscard]] Outcome<Timing> screen(const PassTimer& time, Nanoseconds fastest);
 
+/// The timing of one whose first pass was so slow that it needs no screening, even if other workers
+/// have `disturbed` it.
+[[nodiscard]] std::optional<Timing> lossAtFirstPass(Nanoseconds time, Nanoseconds fastest,
+                                                    bool disturbed);
+
 } // namespace kiln

@@ -8,7 +8,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t mostWorkersOnADevice = 8;
+constexpr std::size_t mostWorkersOnACpu = 8;
+/// A GPU's contexts come one after another, and each stalls the others while it is made.
+constexpr std::size_t mostWorkersElsewhere = 5;
 
 std::size_t workersFor(const Device& device, const Plan& plan, std::size_t wanted) {
     if (device.address.machine.isRemote())
@@ -20,7 +22,7 @@ std::size_t workersFor(const Device& device, const Plan& plan, std::size_t wante
     const std::uint64_t room = std::min(device.limits.globalBytes, hostMemory()) / (8 * bytes);
     return std::clamp<std::size_t>(
         std::min<std::size_t>({wanted, room, std::thread::hardware_concurrency()}), 1,
-        mostWorkersOnADevice);
+        device.type == DeviceType::Cpu ? mostWorkersOnACpu : mostWorkersElsewhere);
 }
 
 } // namespace

@@ -36,6 +36,8 @@ struct Trial {
     std::optional<Steps> alone;
     /// Null unless it is verified and waits to be timed.
     Station* station = nullptr;
+    /// Of the pass that was verified, beside which other workers may have been busy.
+    Nanoseconds roughTime{};
     bool done = false;
 };
 
@@ -286,19 +288,31 @@ private:
                              "Add an expectation.")
                             .value(),
                         trial.result);
+        if (pass && pass->timeline.isTrusted())
+            trial.roughTime = pass->timeline.total(EventKind::Kernel);
         trial.station = trial.result.status == Status::Ok ? &station : nullptr;
         trial.done = trial.station == nullptr && trial.result.status != Status::Stopped;
     }
 
     void time(Crew::Post& post, std::vector<Trial>& round) {
-        for (Trial& trial : round) {
-            if (post.lost || std::ranges::none_of(post.stations, [&](const Station& own) {
-                    return &own == trial.station;
-                }))
-                continue;
-            const auto timing =
-                screen(trial.station->timerFor(trial.entry.candidate, m_request.caches, m_watch),
-                       m_fastest);
+        std::vector<std::reference_wrapper<Trial>> waiting;
+        std::ranges::copy_if(round, std::back_inserter(waiting), [&](const Trial& trial) {
+            return std::ranges::any_of(post.stations,
+                                       [&](const Station& own) { return &own == trial.station; });
+        });
+        // The sooner the fastest is known, the sooner the others are seen to lose.
+        std::ranges::stable_sort(waiting, {}, &Trial::roughTime);
+        for (Trial& trial : waiting) {
+            if (post.lost)
+                return;
+            const auto lost =
+                m_request.caches == Caches::Warm
+                    ? lossAtFirstPass(trial.roughTime, m_fastest, post.stations.size() > 1)
+                    : std::nullopt;
+            const auto timing = lost ? *lost
+                                     : screen(trial.station->timerFor(trial.entry.candidate,
+                                                                      m_request.caches, m_watch),
+                                              m_fastest);
             if (timing) {
                 trial.result.timing = *timing;
                 m_fastest = std::min(m_fastest.load(), timing->median);

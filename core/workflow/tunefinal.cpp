@@ -54,7 +54,7 @@ std::vector<Final::Finalist> Final::takeTurns(Station& station, const Candidate&
     for (const Finalist& finalist : finalists)
         timers.push_back(station.timerFor(finalist.entry.candidate, m_study.caches, limited));
     const auto sampled =
-        sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 700ms});
+        sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 400ms});
     if (timers.size() > finalists.size() && sampled.front().timing)
         m_study.start->timing = *sampled.front().timing;
     for (auto own = sampled.end() - std::ssize(finalists); const Finalist& finalist : finalists) {

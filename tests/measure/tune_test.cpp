@@ -1,5 +1,7 @@
 #include "measure/studying.h"
 
+#include "language/joining.h"
+
 #include <fmt/format.h>
 
 namespace kiln::test {
@@ -61,6 +63,59 @@ expect = [{ buffer = "c", expr = "1" }])");
     EXPECT_THAT(tune(setup, {.budget = 2}).results, SizeIs(2));
 }
 
+TEST_F(Tuning, KeepsTheNamesAndMacrosOfVersionsApartWhenItBuildsThemTogether) {
+    const kiln::Setup setup =
+        load(R"(#ifndef GUARD
+#define GUARD
+typedef struct Pair { enum Side { LEFT = V, RIGHT } side; int n[V]; } Pair;
+#endif
+#if V == 3
+#define EXTRA 1
+#undef INT_MAX
+#endif
+#ifndef EXTRA
+#define EXTRA (INT_MAX - 0x7fffffff)
+#endif
+__constant int factor = V;
+int helper(void) { return factor + RIGHT + sizeof(Pair) / 4; }
+__kernel void k(__global int* c) { c[get_global_id(0)] = helper() - 3 * V + EXTRA; })",
+             R"(params.V = { value = 1, define = true, sweep = [1, 2, 3, 4, 5, 6, 7, 8] }
+buffers.c.shape = [64]
+steps = [{ kernel = "k", global = [64], args = { c = "c" } }])");
+    const Study study = tune(setup);
+    EXPECT_THAT(statusesOf(study), ElementsAre(Status::Ok, Status::Ok, Status::Mismatch, Status::Ok,
+                                               Status::Ok, Status::Ok, Status::Ok, Status::Ok));
+
+    const std::array versions{&setup.analysis, &setup.analysis};
+    Steps steps{joinVersions(versions), setup.plan.commands};
+    steps.renameKernels([](const std::string& name) { return joinedName(name, 1); });
+    EXPECT_TRUE(Station(device().address).tryOut({std::make_shared<Plan>(setup.plan), steps}, {}));
+}
+
+TEST_F(Tuning, HoldsAConfigurationWithOtherBuffersToTheSameResults) {
+    const Study study =
+        tune(load(R"(__kernel void k(__global int* scratch, __global int* c, int parts) {
+    scratch[get_global_id(0) * parts] = 1;
+    c[get_global_id(0)] = get_global_id(0) + (parts == 3);
+})",
+                  R"(params.P = { value = 1, sweep = [1, 2, 3] }
+buffers = { scratch = { shape = ["64 * P"], fill = 0 }, c.shape = [64] }
+steps = [{ kernel = "k", global = [64], args = { scratch = "scratch", c = "c", parts = "P" } }])"));
+    EXPECT_THAT(statusesOf(study), ElementsAre(Status::Ok, Status::Ok, Status::Mismatch));
+}
+
+TEST_F(Tuning, DoesNotBlameAConfigurationForAnInputThatAnotherHasDamaged) {
+    const kiln::Setup setup =
+        load(R"(__kernel void k(__global const int* a, __global int* c, int mode) {
+    c[get_global_id(0)] = a[get_global_id(0)];
+    if (mode == 1) *(__global int*)((ulong)(a + get_global_id(0)) + mode - 1) = 7;
+})",
+             R"(params.M = { value = 0, sweep = [1, 2] }
+buffers = { a = { shape = [64], fill = 3 }, c.shape = [64] }
+steps = [{ kernel = "k", global = [64], args = { a = "a", c = "c", mode = "M" } }])");
+    EXPECT_NE(statusesOf(tune(setup)).at(1), Status::Mismatch);
+}
+
 TEST_F(Tuning, ResumesButNeverWithTimesFromBeforeAnEdit) {
     const Environment cache("XDG_CACHE_HOME", files() / "cache");
     std::vector<int> rounds(20);
@@ -76,6 +131,7 @@ TEST_F(Tuning, ResumesButNeverWithTimesFromBeforeAnEdit) {
     ASSERT_THAT(first, Ended(Status::Stopped));
     const Study second = tune(load(doubling, project), {.resumes = true});
     EXPECT_EQ(second.results.size(), rounds.size());
+    EXPECT_EQ(second.resumed, first.results.size());
     // The five finalists at most are timed again.
     EXPECT_GE(keptOf(first, second), std::max<std::ptrdiff_t>(1, std::ssize(first.results) - 5));
 
