@@ -47,7 +47,7 @@ kiln_layer(language
     PRIVATE LibClang)
 
 kiln_layer(project
-    SOURCES expression.cpp expressionparser.cpp machines.cpp project.cpp scope.cpp sources.cpp
+    SOURCES exercise.cpp expression.cpp expressionparser.cpp knobs.cpp machines.cpp project.cpp scope.cpp sources.cpp
             space.cpp
             # The file
             projectreader.cpp projectwriter.cpp tablereader.cpp tomledit.cpp tomltext.cpp
@@ -74,6 +74,8 @@ kiln_layer(check
             rewritebarriers.cpp uniformity.cpp
             # Debugging
             condition.cpp debugger.cpp history.cpp recording.cpp values.cpp
+            # Showing a group
+            touches.cpp warps.cpp
     USES project worker/client)
 target_include_directories(kiln_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(kiln_check PRIVATE KILN_CLANG_PROGRAM="${CLANG_PROGRAM}")
@@ -91,17 +93,24 @@ kiln_layer(exchange
     SOURCES hostcode.cpp hostcommands.cpp hostcontents.cpp hostexpression.cpp hostwriter.cpp
             phrasebook.cpp
             # Results
-            chart.cpp htmlreport.cpp runrecord.cpp studycharts.cpp studyfiles.cpp trace.cpp
+            chart.cpp htmlreport.cpp labchart.cpp recordedtimes.cpp runrecord.cpp scenes.cpp studycharts.cpp studyfiles.cpp trace.cpp
             tuningjournal.cpp
     USES measure
     PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+kiln_layer(lessons
+    SOURCES assignment.cpp handout.cpp lesson.cpp marks.cpp progress.cpp sandbox.cpp
+    USES project worker/client
+    PRIVATE nlohmann_json::nlohmann_json LibArchive::LibArchive)
+
 kiln_layer(workflow
     SOURCES candidates.cpp check.cpp compare.cpp correction.cpp crew.cpp debugsession.cpp debugsession.h
             document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
+            inspector.cpp inspector.h lab.cpp lab.h placement.cpp recordings.cpp slide.cpp
+            attempt.cpp course.cpp course.h grading.cpp livemode.cpp livemode.h marker.cpp scriptattempt.cpp
             studies.cpp studies.h tune.cpp tunefinal.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h
-    USES project check measure exchange
+    USES project check measure exchange lessons
     PUBLIC Qt6::Core)
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

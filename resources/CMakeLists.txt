@@ -1,8 +1,9 @@
-# Icons, templates and examples are compiled in, so the IDE needs no files beside it.
+# Icons, templates, examples and lessons are compiled in, so the IDE needs no files beside it.
 function(kiln_embed target)
     set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
     file(GLOB own CONFIGURE_DEPENDS ${here}/icons/*.svg ${here}/templates/*.cl)
-    file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/examples/*/*)
+    file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/examples/*/*
+                                         ${PROJECT_SOURCE_DIR}/kernels/lessons/*/*)
     qt_add_resources(${target} own PREFIX / BASE ${here} FILES ${own})
     qt_add_resources(${target} examples PREFIX / BASE ${PROJECT_SOURCE_DIR}/kernels
                      FILES ${examples})
@@ -10,4 +11,5 @@ endfunction()
 
 install(FILES desktop/kiln.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES icons/kiln.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/kernels/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/kernels/examples ${PROJECT_SOURCE_DIR}/kernels/lessons
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)

@@ -7,8 +7,12 @@ add_library(kiln_ui STATIC
     devices/devicepanel.cpp
     editor/codeeditor.cpp editor/editormarks.cpp editor/editortabs.cpp editor/findbar.cpp
     editor/highlighting.cpp
+    lab/devicediagram.cpp lab/itemspage.cpp lab/labpanel.cpp lab/presenter.cpp lab/rangelayout.cpp
+    lab/rangeview.cpp lab/sliders.cpp lab/timepage.cpp lab/touchview.cpp lab/warpspage.cpp
+    lab/warpview.cpp
     launch/form.cpp launch/formarguments.cpp launch/formbuffers.cpp launch/formbuilder.cpp
     launch/formsteps.cpp launch/launchpanel.cpp launch/rowwidget.cpp launch/setupeditor.cpp
+    lessons/gradedialog.cpp lessons/lessonpage.cpp lessons/lessonpanel.cpp lessons/markdownview.cpp
     studies/chartview.cpp studies/comparepanel.cpp studies/historypanel.cpp
     studies/resultsview.cpp studies/texttable.cpp studies/tunepanel.cpp studies/whypanel.cpp
     theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp

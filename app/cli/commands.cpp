@@ -184,6 +184,12 @@ Findings debug(const Options& options) {
     return findings;
 }
 
+Findings showWarps(const Options& options) {
+    Findings findings = debug(options);
+    findings.model = options.model;
+    return findings;
+}
+
 Findings exportHost(const Options& options) {
     Findings findings;
     const Setup setup = loadSetup(requestFor(options), {});

@@ -38,7 +38,14 @@ struct Options {
     bool apply = false;
     std::vector<std::filesystem::path> exports;
     HostLanguage language = HostLanguage::C;
+    /// Or, for a command that writes one file, that.
     std::filesystem::path folder;
+    std::string slider;
+    bool records = false;
+    bool showsRecorded = false;
+    check::WarpModel model;
+    std::vector<std::filesystem::path> answers;
+    bool withSolution = false;
 };
 
 [[nodiscard]] Findings listDevices(const Options& options);
@@ -47,11 +54,18 @@ struct Options {
 [[nodiscard]] Findings run(const Options& options);
 [[nodiscard]] Findings checkKernels(const Options& options);
 [[nodiscard]] Findings debug(const Options& options);
+[[nodiscard]] Findings showWarps(const Options& options);
 [[nodiscard]] Findings exportHost(const Options& options);
 
 [[nodiscard]] Findings compareAll(const Options& options);
 [[nodiscard]] Findings tuneKernels(const Options& options);
 [[nodiscard]] Findings explainTime(const Options& options);
 [[nodiscard]] Findings profileDevices(const Options& options);
+[[nodiscard]] Findings slideThrough(const Options& options);
+
+[[nodiscard]] Findings gradeAnswers(const Options& options);
+[[nodiscard]] Findings handOut(const Options& options);
+/// What runs inside the sandbox, from standard input to standard output. Gives the exit status.
+[[nodiscard]] int attemptAnswer();
 
 } // namespace kiln::cli

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "check/debugger.h"
+#include "check/warps.h"
+#include "lessons/marks.h"
 #include "measure/explanation.h"
 #include "workflow/run.h"
 
@@ -20,6 +22,9 @@ struct Findings {
     bool listsCounts = false;
     /// At the first step of the work-item that is to be listed.
     std::optional<check::Debugger> debugger;
+    /// With a model, the debugger's group is shown by its warps instead.
+    std::optional<check::WarpModel> model;
+    std::vector<Marked> marks;
     std::optional<Study> study;
     std::optional<Explanation> explanation;
     /// One for each device.

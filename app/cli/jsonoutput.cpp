@@ -133,6 +133,26 @@ Json countsJson(const check::LineCounts& line) {
             {"integer_ops", counts.integerOperations}};
 }
 
+Json markJson(const Marked& mark, const Device& device) {
+    return {{"variant", mark.file},
+            {"file", mark.file},
+            {"device", device.name},
+            {"params", Json::object()},
+            {"status", nameOf(mark.status)},
+            {"median_ns", Json()},
+            {"samples", 0},
+            {"passed", mark.status == Status::Ok},
+            {"trials", mark.trials},
+            {"trials_passed", mark.trialsPassed},
+            {"diagnostics", listOf(mark.diagnostics, diagnosticJson)}};
+}
+
+Json siteJson(const check::WarpSite& site) {
+    return {{"file", site.line.file},       {"line", site.line.line},    {"code", site.code},
+            {"action", site.action()},      {"requests", site.requests}, {"cost", site.cost.actual},
+            {"least_cost", site.cost.least}};
+}
+
 Json stepJson(const check::Step& step) {
     return {{"file", step.line.file},
             {"line", step.line.line},
@@ -178,7 +198,17 @@ void printJson(const Findings& findings) {
         json.update(Json::parse(jsonOf(*findings.explanation)));
     for (std::size_t index = 0; index < findings.profiles.size(); ++index)
         json["devices"][index]["profile"] = Json::parse(writeProfile(findings.profiles[index]));
-    if (const auto& debugger = findings.debugger)
+    if (!findings.marks.empty()) {
+        json["results"] = listOf(findings.marks, [&](const Marked& mark) {
+            return markJson(mark, findings.devices.front());
+        });
+        json["verified"] = findings.status == Status::Ok;
+    }
+    if (const auto& debugger = findings.debugger; debugger && findings.model)
+        json.update({{"model", findings.model->describe()},
+                     {"sites", listOf(check::warpSitesOf(debugger->recording(), *findings.model),
+                                      siteJson)}});
+    else if (debugger)
         json["steps"] = listOf(check::listSteps(debugger->recording(), debugger->item()), stepJson);
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }

@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include "workflow/grading.h"
+
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
@@ -53,14 +55,11 @@ public:
 
         addCheck();
         addStudies();
-        CLI::App* debugging =
-            addWithFile("debug", "List the steps and values of one work-item", debug);
-        addItem(debugging, "Its global id, such as 17 or 3,4; the first by default");
-        debugging
-            ->add_option("--launch", m_options.launch,
-                         "Which launch of a pass; the first by default")
-            ->type_name("NUMBER")
-            ->check(CLI::Range(std::uint64_t{1}, mostCommands).description(""));
+        addRecording("debug", "List the steps and values of one work-item", debug);
+        addRecording("warps", "Show a group's coalescing, bank conflicts and divergence", showWarps)
+            ->add_option("--width", m_options.model.width, "Work-items in a warp; 32 by default")
+            ->check(CLI::IsMember({32, 64}));
+        addTeaching();
 
         CLI::App* exporting = addWithFile("export", "Write a standalone host program", exportHost);
         const std::map<std::string, HostLanguage> languages{
@@ -106,6 +105,50 @@ private:
         return app->add_option("--item", m_options.item, description)->type_name("ID");
     }
 
+    CLI::App* addRecording(const char* name, const char* description, Command command) {
+        CLI::App* app = addWithFile(name, description, command);
+        addItem(app, "A work-item's global id, such as 17 or 3,4; the first by default");
+        app->add_option("--launch", m_options.launch,
+                        "Which launch of a pass; the first by default")
+            ->type_name("NUMBER")
+            ->check(CLI::Range(std::uint64_t{1}, mostCommands).description(""));
+        return app;
+    }
+
+    void addRecordedTimes(CLI::App* app) {
+        app->add_flag("--record", m_options.records,
+                      "Keep the results beside the project, for other machines");
+        app->add_flag("--recorded", m_options.showsRecorded,
+                      "Also show what other devices have recorded");
+    }
+
+    void addTeaching() {
+        CLI::App* app = add("grade", "Mark answers to a lesson, each in a sandbox", gradeAnswers);
+        app->preparse_callback([this](std::size_t) {
+            m_options.timeoutSeconds = std::chrono::duration<double>(answerTimeLimit).count();
+        });
+        app->add_option("LESSON", m_options.file, "A lesson's folder, or a handout")
+            ->required()
+            ->type_name("");
+        app->add_option("FILE", m_options.answers, "The answers")->required()->type_name("");
+        repeatable(app->add_option("--export", m_options.exports, "Write the marks as CSV"),
+                   "FILE");
+        addTimeout(app, "The limit for one pass; 10 by default");
+
+        app = add("handout", "Pack a lesson's folder into one file", handOut);
+        app->add_option("LESSON", m_options.file, "A lesson's folder")->required()->type_name("");
+        app->add_option("-o,--output", m_options.folder, "NAME.kilnlesson by default")
+            ->type_name("FILE");
+        app->add_flag("--with-solution", m_options.withSolution, "Leave the solution in");
+    }
+
+    void addTimeout(CLI::App* app, const char* description) {
+        constexpr double week = 604800;
+        app->add_option("--timeout", m_options.timeoutSeconds, description)
+            ->type_name("SECONDS")
+            ->check(CLI::Range(0.001, week).description(""));
+    }
+
     CLI::App* addStudy(const char* name, const char* description, Command command) {
         CLI::App* app = addWithFile(name, description, command);
         app->add_flag("--cold", m_options.cold, "Empty the caches before each timed pass");
@@ -141,6 +184,15 @@ private:
         app->add_option("--save-baseline", m_options.savedBaseline,
                         "Save the sources and set-up as a baseline")
             ->type_name("FILE");
+
+        addRecordedTimes(app);
+
+        app = addStudy("slide", "Run every value of one of the lab's sliders", slideThrough);
+        app->remove_option(app->get_option("--cold"));
+        app->add_option("--slider", m_options.slider,
+                        "A parameter, or local_x and the like; the first by default")
+            ->type_name("NAME");
+        addRecordedTimes(app);
 
         app = addStudy("tune", "Search the swept parameters, or else local sizes", tuneKernels);
         repeatable(app->add_option("--sweep", m_options.overrides.sweeps, "Sweep a parameter"),
@@ -189,7 +241,6 @@ private:
     }
 
     CLI::App* addWithFile(const char* name, const char* description, Command command) {
-        constexpr double week = 604800;
         CLI::App* app = add(name, description, command);
         app->add_option("FILE", m_options.file, "A .cl file or a .kiln.toml project")
             ->required()
@@ -204,10 +255,7 @@ private:
         repeatable(
             app->add_option("-I", m_options.overrides.includeFolders, "Add an include folder"),
             "DIR");
-        app->add_option("--timeout", m_options.timeoutSeconds,
-                        "The limit for one pass; 30 by default")
-            ->type_name("SECONDS")
-            ->check(CLI::Range(0.001, week).description(""));
+        addTimeout(app, "The limit for one pass; 30 by default");
         return app;
     }
 
@@ -222,6 +270,8 @@ private:
 
 int main(int argc, char** argv) {
     try {
+        if (argc == 2 && std::string_view(argv[1]) == kiln::attemptCommand)
+            return kiln::cli::attemptAnswer();
         return kiln::cli::CommandLine().execute(argc, argv);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "kiln-cli: %s\n", error.what());

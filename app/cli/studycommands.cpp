@@ -5,6 +5,8 @@
 #include "workflow/compare.h"
 #include "workflow/explain.h"
 #include "workflow/history.h"
+#include "workflow/recordings.h"
+#include "workflow/slide.h"
 #include "workflow/tune.h"
 
 #include <fmt/core.h>
@@ -64,6 +66,10 @@ StudyControl controlFor(const Options& options) {
 void adopt(Study study, const Bench& bench, const Options& options, Findings& findings) {
     findings.addOnce(study.status, study.diagnostics);
     findings.devices = study.devices;
+    if (options.records && !study.results.empty())
+        keepAsRecorded(*bench.setup, study.results)
+            .map([&](const std::filesystem::path& file) { findings.written.push_back(file); })
+            .or_else([&](const std::string& reason) { findings.refuse(Code::File, reason); });
     for (const std::filesystem::path& file :
          study.results.empty() ? decltype(options.exports)() : options.exports)
         write(file, exportOf(study, bench.record(), file), findings);
@@ -77,7 +83,8 @@ CompareRequest compareRequestFor(const Options& options, Findings& findings) {
                            .byCores = options.byCores,
                            .caches = cachesFor(options),
                            .budget = std::chrono::duration_cast<Nanoseconds>(
-                               std::chrono::duration<double>(options.budgetSeconds))};
+                               std::chrono::duration<double>(options.budgetSeconds)),
+                           .showsRecorded = options.showsRecorded};
     if (const std::size_t equals = options.sizes.find('='); !options.sizes.empty()) {
         const auto sizes = equals == std::string::npos
                                ? failure("write NAME=SIZES, as in N=64..4096.")
@@ -159,6 +166,19 @@ Findings tuneKernels(const Options& options) {
                            : rewriteProject(text, project),
               findings);
     }
+    return findings;
+}
+
+Findings slideThrough(const Options& options) {
+    Findings findings;
+    const Bench bench(options, findings);
+    if (findings.status != Status::Ok)
+        return findings;
+    Study study = slide(bench.setup, options.slider, bench.devices, bench.inventory.devices,
+                        controlFor(options));
+    if (options.showsRecorded)
+        addRecorded(study, *bench.setup);
+    adopt(std::move(study), bench, options, findings);
     return findings;
 }
 

@@ -220,6 +220,16 @@ void printCheck(const CheckReport& report, bool withCounts) {
     fmt::print("{}\n", headline(report));
 }
 
+void printWarps(const check::Recording& recording, const check::WarpModel& model) {
+    fmt::print("Group {} of {}\nModel: {}\n\n", check::formatId(recording.group()),
+               recording.launch().kernel, model.describe());
+    std::vector<Row> rows{{"Line", "Code", "Does", "Times", "For each warp"}};
+    for (const check::WarpSite& site : check::warpSitesOf(recording, model))
+        rows.push_back({std::to_string(site.line.line), site.code, site.action(),
+                        formatCount(site.visits.size()), site.verdict()});
+    printTable(rows, "><<><");
+}
+
 void printSteps(const check::Debugger& debugger) {
     const check::Recording& recording = debugger.recording();
     fmt::print("Work-item {} of group {}, in launch {} ({})\n\n",
@@ -258,7 +268,14 @@ void printText(const Findings& findings) {
         printFacts(summarize(findings.profiles[index]));
     }
     if (findings.debugger)
-        printSteps(*findings.debugger);
+        findings.model ? printWarps(findings.debugger->recording(), *findings.model)
+                       : printSteps(*findings.debugger);
+    if (!findings.marks.empty()) {
+        printTable(tableOf(findings.marks), "<<<><");
+        fmt::print("\n{} of {} passed\n",
+                   std::ranges::count(findings.marks, Status::Ok, &Marked::status),
+                   findings.marks.size());
+    }
     for (const auto& file : findings.written)
         fmt::print("Wrote {}\n", shortPath(std::filesystem::absolute(file)));
     std::fflush(stdout);

@@ -79,6 +79,8 @@ public:
                       m_program.regions.size() * sizeof(std::uint32_t));
         if (m_probes.recording)
             m_checked.tape = addZeroed(tapeWords * sizeof(std::uint32_t));
+        if (m_probes.survey)
+            addSurvey();
         if (m_probes.needsSlots())
             addSlots();
         if (m_probes.races) {
@@ -137,6 +139,13 @@ private:
         return m_probes.races
                    ? (localPlaces(launch).back() >> m_program.local.shift) * m_program.local.words()
                    : 0;
+    }
+
+    void addSurvey() {
+        std::uint64_t items = 0;
+        for (const Launch* launch : m_original.steps())
+            items = std::max(items, volumeOf(launch->shape.global));
+        m_checked.survey = addZeroed(sizeof(std::uint32_t) * (2 + mostOrderedGroups + items / 32));
     }
 
     void addSlots() {
@@ -318,6 +327,9 @@ private:
             more.insert(more.end(),
                         {BufferArgument{m_checked.tape}, narrow(wanted ? item->launch : UINT32_MAX),
                          wide(wanted ? linearId(item->id, launch.shape) : 0)});
+            if (m_probes.survey)
+                more.insert(more.end(), {BufferArgument{m_checked.survey},
+                                         narrow(wanted && m_focus.alone ? 1 : 0)});
         }
         more.emplace_back(BufferArgument{m_checked.log});
         std::ranges::move(more, std::back_inserter(launch.arguments));

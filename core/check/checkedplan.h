@@ -11,6 +11,7 @@ struct CheckedPlan {
     BufferId log = 0;
     BufferId groupSlots = 0;
     BufferId tape = 0;
+    BufferId survey = 0;
     /// For a user's buffer, the one that says who last wrote each of its granules.
     std::map<BufferId, BufferId> marks;
     /// The parameters that are given a buffer which starts at zero only because it has no fill, and
@@ -30,6 +31,9 @@ struct Focus {
     std::optional<WorkItem> item;
     /// The buffer whose writers are marked.
     std::optional<BufferId> buffer;
+    /// With a survey's probes: that no other group of the item's kernel runs, and nothing is
+    /// surveyed.
+    bool alone = false;
 };
 
 [[nodiscard]] CheckedPlan planCheck(const Plan& plan, std::span<const Kernel> kernels,

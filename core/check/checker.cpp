@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace kiln::check {
@@ -141,6 +142,22 @@ runRecording(const CheckedPlan& checked, const WorkItem& item, Worker& worker, c
                                                          wordsOf<std::uint32_t>(tape));
             });
         });
+}
+
+Outcome<Survey> readSurvey(const CheckedPlan& checked, const Launched& launch, Worker& worker,
+                           const Watch& watch) {
+    return worker.call(wholeOf(checked, checked.survey), {watch.stop}).map([&](const Bytes& bytes) {
+        const std::vector<std::uint32_t> words = wordsOf<std::uint32_t>(bytes);
+        const auto groups = static_cast<std::ptrdiff_t>(volumeOf(launch.groups()));
+        Survey survey{
+            launch,
+            {words.begin() + 1, words.begin() + 1 + (groups <= mostOrderedGroups ? groups : 0)},
+            {words.begin() + 1 + mostOrderedGroups, words.end()},
+            volumeOf(launch.shape.global)};
+        for (const std::uint32_t word : survey.busy)
+            survey.idleItems -= std::popcount(word);
+        return survey;
+    });
 }
 
 Outcome<Witness> findWriter(const CheckedPlan& checked, BufferId buffer, std::uint64_t element,

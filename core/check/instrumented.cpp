@@ -68,6 +68,7 @@ std::string Region::partAt(std::int64_t offset) const {
 
 void Counts::add(const Counts& other, std::uint64_t times) {
     loads += other.loads * times;
+    globalLoads += other.globalLoads * times;
     stores += other.stores * times;
     globalBytes += other.globalBytes * times;
     localBytes += other.localBytes * times;

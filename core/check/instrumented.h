@@ -15,6 +15,8 @@ struct Probes {
     bool races = false;
     bool counts = false;
     bool recording = false;
+    /// With a recording: the order of the groups and the idle work-items, or one group alone.
+    bool survey = false;
 
     [[nodiscard]] bool needsSlots() const { return races || counts; }
     [[nodiscard]] bool needsMarks() const { return races || recording; }
@@ -86,6 +88,8 @@ struct Counts {
     std::uint64_t localBytes = 0;
     std::uint64_t floatOperations = 0;
     std::uint64_t integerOperations = 0;
+    /// Those of the loads that are not from local memory.
+    std::uint64_t globalLoads = 0;
 
     void add(const Counts& other, std::uint64_t times = 1);
     bool operator==(const Counts&) const = default;

@@ -73,6 +73,9 @@ constexpr std::uint32_t entryFlagShift = 16;
 constexpr std::uint32_t entryWordsShift = 17;
 constexpr std::uint32_t largestRecordedValue = 16384;
 
+/// A survey has the turns of no more groups than this.
+constexpr std::uint32_t mostOrderedGroups = 1 << 20;
+
 /// With printf, a checked kernel first prints these round its three global ids.
 constexpr char printTagStart = '\036';
 constexpr char printTagEnd = '\037';

@@ -51,27 +51,14 @@ std::string inputFor(const ProgramSource& program) {
 
 Result<std::string> runClang(std::string_view input, std::vector<std::string> arguments) {
     arguments.insert(arguments.end(), {"-w", "-E", "-"});
-    const auto process = Process::start(KILN_CLANG_PROGRAM, std::move(arguments));
-    if (!process)
-        return failure(
-            fmt::format("{} cannot be started: {}", KILN_CLANG_PROGRAM, process.error()));
-    Process& clang = **process;
-    clang.send(input);
-    clang.endInput();
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    std::string output;
-    std::string bytes;
-    Process::Reception reception{};
-    while ((reception = clang.receive(bytes, deadline)) == Process::Reception::Data) {
-        output += bytes;
-        if (output.size() > largestText)
-            return failure("with its macros expanded, it is longer than 16 MiB");
-    }
-    if (reception == Process::Reception::TimedOut)
-        return failure("its macros take too long to expand");
-    if (clang.reap(); !clang.errorOutput().empty())
-        return failure("clang says: " + split(clang.errorOutput(), "\n").front());
-    return output;
+    const auto clang =
+        runToEnd(KILN_CLANG_PROGRAM, std::move(arguments), input, {patience, largestText});
+    if (!clang)
+        return failure("clang is to expand its macros, but " +
+                       clang.error().diagnostics.front().message);
+    if (!clang->errors.empty())
+        return failure("clang says: " + split(clang->errors, "\n").front());
+    return clang->output;
 }
 
 } // namespace

@@ -293,8 +293,12 @@ Rewriter::Probe Rewriter::probe(Site site, const Value& pointer, std::string_vie
         const std::uint64_t stores = (operation & Writes) != 0 ? 1 : 0;
         const std::uint64_t moved =
             (loads + stores) * (lanes == 0 ? bytes : std::popcount(lanes) * type.laneBytes());
-        count(*site.node, {loads, stores, space == AddressSpace::Local ? 0 : moved,
-                           space == AddressSpace::Local ? moved : 0});
+        count(*site.node, space == AddressSpace::Local
+                              ? Counts{.loads = loads, .stores = stores, .localBytes = moved}
+                              : Counts{.loads = loads,
+                                       .stores = stores,
+                                       .globalBytes = moved,
+                                       .globalLoads = loads});
     }
     const std::size_t number = addSite(std::move(site));
     Probe made{fmt::format(

@@ -98,6 +98,7 @@ std::string Rewriter::switches() const {
     define("RACES", m_probes.races);
     define("COUNTS", m_probes.counts);
     define("RECORDING", m_probes.recording);
+    define("SURVEY", m_probes.survey);
     define("SLOTS", m_probes.needsSlots());
     define("GENERIC", m_needs.generic);
     define("IMAGES", m_needs.images);
@@ -140,6 +141,7 @@ std::string Rewriter::switches() const {
     define("MARK_SITE_SHIFT", markSiteShift);
 
     define("TAPE_WORDS", tapeWords);
+    define("ORDERED_GROUPS", mostOrderedGroups);
     define("CUT_SHORT", cutShort);
     define("FLAG_SHIFT", entryFlagShift);
     define("WORDS_SHIFT", entryWordsShift);
@@ -201,16 +203,21 @@ std::string Rewriter::kernelParameters(const Function& kernel) const {
                 "uint kiln_shadow_words, ";
     if (m_probes.recording)
         text += "__global uint* kiln_tape, uint kiln_wanted_launch, ulong kiln_wanted_item, ";
+    if (m_probes.survey)
+        text += "__global uint* kiln_survey, uint kiln_alone, ";
     return text + "__global KilnLog* kiln_log, uint kiln_launch";
 }
 
 std::string Rewriter::kernelPrologue(const Function& kernel) {
     // A rehearsal has no log.
-    std::string text = "if (kiln_log == 0) return;\n"
-                       "KilnRegion kiln_regions[KILN_REGIONS] = {};\n"
-                       "KilnState kiln_state = {};\n"
-                       "__private KilnState* const kiln_self = &kiln_state;\n"
-                       "kiln_begin(kiln_self, kiln_regions, kiln_log, kiln_launch);\n";
+    std::string text = m_probes.survey
+                           ? "if (kiln_log == 0 || (kiln_alone && !kiln_is_chosen(kiln_log, "
+                             "kiln_launch, kiln_wanted_launch, kiln_wanted_item))) return;\n"
+                           : "if (kiln_log == 0) return;\n";
+    text += "KilnRegion kiln_regions[KILN_REGIONS] = {};\n"
+            "KilnState kiln_state = {};\n"
+            "__private KilnState* const kiln_self = &kiln_state;\n"
+            "kiln_begin(kiln_self, kiln_regions, kiln_log, kiln_launch);\n";
     if (m_probes.needsSlots() || m_current.insideOut)
         text += fmt::format(
             "__local KilnGroup kiln_group;\nkiln_gather(kiln_self, &kiln_group, {});\n",
@@ -218,6 +225,8 @@ std::string Rewriter::kernelPrologue(const Function& kernel) {
                                   : "0, 0, 0, 0");
     if (m_probes.recording)
         text += "kiln_choose(kiln_self, kiln_tape, kiln_wanted_launch, kiln_wanted_item);\n";
+    if (m_probes.survey)
+        text += "if (!kiln_alone) kiln_take_turn(kiln_self, kiln_survey, kiln_wanted_launch);\n";
     for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
         const syntax::Variable& parameter = *kernel.parameters[index];
         const Type& type = *parameter.type;

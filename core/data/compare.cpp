@@ -177,6 +177,19 @@ Comparison Comparer::compareAll() const {
     return whole;
 }
 
+Comparison Comparer::compareSums(ElementType terms) const {
+    const Total got = totalOf(type.fields.front().type, actual);
+    const Total wanted = totalOf(terms, expected);
+    const auto bytesOf = [](const Total& total) {
+        Bytes bytes(sizeof(double));
+        std::ignore = storeNumber(toDouble(total.sum), Scalar::Double, bytes);
+        return bytes;
+    };
+    const bool right = matches(got, wanted, tolerances.front().value_or(Tolerance()));
+    return {.wrongElements = right ? 0U : 1U,
+            .first = Mismatch{0, 0, bytesOf(got), bytesOf(wanted)}};
+}
+
 std::vector<std::uint64_t> Comparer::wrongComponents(std::uint64_t first,
                                                      std::uint64_t last) const {
     const std::uint64_t from = first - first % comparisonBlock;

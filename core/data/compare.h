@@ -49,6 +49,9 @@ struct Comparer {
     const Tolerances& tolerances;
 
     [[nodiscard]] Comparison compareAll() const;
+    /// Takes `expected` as terms of another type. A wrong sum is one wrong element, and `first` has
+    /// both sums as doubles.
+    [[nodiscard]] Comparison compareSums(ElementType terms) const;
 
     /// For the elements in [first, last), the failing components, each numbered as
     /// `(element - first) * components + component`, in ascending order.

@@ -58,6 +58,16 @@ bool isIdentifier(std::string_view text) {
            std::ranges::all_of(text, isIdentifierLetter);
 }
 
+std::string csvText(std::string text) {
+    if (text.find_first_of("=+-@\t\r") == 0)
+        text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"\r\n") == std::string::npos)
+        return text;
+    for (std::size_t at = 0; (at = text.find('"', at)) != std::string::npos; at += 2)
+        text.insert(at, 1, '"');
+    return '"' + text + '"';
+}
+
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {
     if (items.size() < 2)
         return items.empty() ? "" : items.front();

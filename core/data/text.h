@@ -15,6 +15,9 @@ namespace kiln {
 [[nodiscard]] bool isIdentifier(std::string_view text);
 [[nodiscard]] bool isIdentifierLetter(char letter);
 
+/// As a cell of a CSV file. What a spreadsheet would take for a formula gets a `'` before it.
+[[nodiscard]] std::string csvText(std::string text);
+
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 /// "a, b or c"

@@ -229,8 +229,13 @@ private:
             box(x, y, std::max(width, 1.0), height, color, mark.strength);
             return m_drawing.tips.push_back({x, y, std::max(width, 3.0), height, mark.text});
         case Mark::Shape::Dot:
-            add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="#{:06x}"/>)", x, y, color);
+            add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="#{:06x}" fill-opacity="{:.2f}"/>)",
+                x, y, color, mark.strength);
             return m_drawing.tips.push_back({x - 6, y - 6, 12, 12, mark.text});
+        case Mark::Shape::Cross:
+            add(R"(<path d="M{:.1f},{:.1f} l8,8 m0,-8 l-8,8" stroke="#{:06x}" stroke-width="2"/>)",
+                x - 4, y, color);
+            return m_drawing.tips.push_back({x - 8, y - 4, 16, 16, mark.text});
         case Mark::Shape::Speck:
             return add(
                 R"(<circle cx="{:.1f}" cy="{:.1f}" r="2" fill="#{:06x}" fill-opacity="0.45"/>)", x,

@@ -20,7 +20,7 @@ struct ChartAxis {
 
 struct Mark {
     /// A box has two corners. Text stands after its point, and a caption is centred on it.
-    enum class Shape : std::uint8_t { Box, Dot, Speck, Line, DashedLine, Text, Caption };
+    enum class Shape : std::uint8_t { Box, Dot, Cross, Speck, Line, DashedLine, Text, Caption };
     /// Below `Text`, the series' colours. `Heat` is the first of those, as strong as `strength`.
     enum class Ink : std::uint8_t { Text = 6, Dim, Bad, Heat };
 

@@ -1,5 +1,7 @@
 #include "exchange/studycharts.h"
 
+#include "exchange/labchart.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,16 +12,6 @@ namespace {
 
 constexpr std::size_t mostRows = 12;
 constexpr std::size_t mostSpecks = 150;
-
-double inNanoseconds(Nanoseconds time) {
-    return static_cast<double>(std::max(time, Nanoseconds(1)).count());
-}
-
-ChartAxis timeAxis(bool logarithmic) {
-    return {"", logarithmic, [](double time) {
-                return time == 0 ? "0" : formatDuration(Nanoseconds(std::llround(time)));
-            }};
-}
 
 std::string brief(double number) {
     return number >= 1000 ? formatBriefly(static_cast<std::uint64_t>(number))
@@ -204,6 +196,16 @@ Chart heatMapOf(const Study& study) {
 
 } // namespace
 
+double inNanoseconds(Nanoseconds time) {
+    return static_cast<double>(std::max(time, Nanoseconds(1)).count());
+}
+
+ChartAxis timeAxis(bool logarithmic) {
+    return {"", logarithmic, [](double time) {
+                return time == 0 ? "0" : formatDuration(Nanoseconds(std::llround(time)));
+            }};
+}
+
 std::vector<Chart> chartsOf(const Study& study) {
     if (rowsOf(study).empty())
         return {};
@@ -212,6 +214,13 @@ std::vector<Chart> chartsOf(const Study& study) {
         return {barsOf(study, true), barsOf(study, false), distributionOf(study)};
     case Study::Kind::Sizes:
         return {curvesOf(study, false), curvesOf(study, true)};
+    case Study::Kind::Slider: {
+        std::vector<LabPoint> points;
+        std::ranges::transform(study.results, std::back_inserter(points),
+                               [](const Measurement& result) { return LabPoint{result}; });
+        return {chartOf(Knob{.name = study.axes.front().name, .values = study.axes.front().values},
+                        points, {})};
+    }
     case Study::Kind::Cores:
         return {curvesOf(study, false), distributionOf(study)};
     default:

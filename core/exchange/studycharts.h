@@ -6,6 +6,10 @@
 
 namespace kiln {
 
+/// At least 1, so that it has a logarithm.
+[[nodiscard]] double inNanoseconds(Nanoseconds time);
+[[nodiscard]] ChartAxis timeAxis(bool logarithmic);
+
 /// The main one first; none while nothing has been timed.
 [[nodiscard]] std::vector<Chart> chartsOf(const Study& study);
 [[nodiscard]] Chart rooflineOf(const Explanation& explanation);

@@ -59,16 +59,7 @@ StudyJson measurementJson(const Study& study, const Measurement& result) {
 }
 
 std::string csvCell(const StudyJson& value) {
-    if (!value.is_string())
-        return value.is_null() ? "" : value.dump();
-    std::string text = value;
-    if (text.find_first_of("=+-@\t\r") == 0)
-        text.insert(0, "'");
-    if (text.find_first_of(",;\"\r\n") == std::string::npos)
-        return text;
-    for (std::size_t at = 0; (at = text.find('"', at)) != std::string::npos; at += 2)
-        text.insert(at, 1, '"');
-    return '"' + text + '"';
+    return value.is_string() ? csvText(value) : value.is_null() ? "" : value.dump();
 }
 
 std::string outcomeOf(const Measurement& result) {
@@ -101,12 +92,14 @@ ResultTable tableOf(const Study& study) {
         column(study.axes[axis].name, '>', [&](const Measurement& result) {
             return toText(study.axes[axis].values[result.position[axis]]);
         });
-    if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes)
+    if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes ||
+        (study.kind == Study::Kind::Slider && study.series().size() > 1))
         column("What", '<', [&](const Measurement& result) { return study.nameOf(result); });
     timed("Kernels", '>', [](const Measurement& result) { return describe(*result.timing); });
-    timed(tuning ? "Beside the start" : "Beside the first", '<', [](const Measurement& result) {
-        return result.relative ? describe(*result.relative) : "";
-    });
+    if (study.kind != Study::Kind::Slider)
+        timed(tuning ? "Beside the start" : "Beside the first", '<', [](const Measurement& result) {
+            return result.relative ? describe(*result.relative) : "";
+        });
     if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes) {
         timed("Upload", '>',
               [](const Measurement& result) { return formatDuration(result.upload); });

@@ -18,8 +18,7 @@ struct ResultTable {
 
 [[nodiscard]] ResultTable tableOf(const Study& study);
 
-/// Times are in nanoseconds. A text that a spreadsheet would take for a formula gets a `'` before
-/// it.
+/// Times are in nanoseconds.
 [[nodiscard]] std::string csvOf(const Study& study);
 /// An object with `results`, and whichever of `best`, `start` and `break_even` the study has.
 [[nodiscard]] std::string jsonOf(const Study& study);

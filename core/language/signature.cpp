@@ -99,6 +99,17 @@ std::optional<Kernel> readKernel(const Cursor& function) {
         if (kernel.arguments.back().name.empty())
             kernel.arguments.back().name = fmt::format("arg{}", index);
     }
+    const std::vector<Cursor> parts = function.children();
+    // Local memory is declared only in a kernel's outermost block.
+    for (const Cursor& statement : (parts.empty() ? parts : parts.back().children())) {
+        for (const Cursor& variable :
+             statement.kind() == CXCursor_DeclStmt ? statement.children() : std::vector<Cursor>()) {
+            if (variable.kind() == CXCursor_VarDecl &&
+                spaceOf(variable.type()) == AddressSpace::Local)
+                kernel.localVariables.push_back(
+                    {variable.name(), static_cast<std::uint64_t>(sizeOf(variable.type()))});
+        }
+    }
     Tracer(kernel).trace(function);
     return kernel;
 }

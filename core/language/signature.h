@@ -60,6 +60,11 @@ struct KernelArgument {
     [[nodiscard]] std::string declaration() const;
 };
 
+struct LocalVariable {
+    std::string name;
+    std::uint64_t bytes = 0;
+};
+
 struct Kernel {
     std::string name;
     Location location;
@@ -67,6 +72,8 @@ struct Kernel {
     /// From `reqd_work_group_size`; empty without it.
     Extent requiredLocal;
     AccessModel model;
+    /// What it declares in local memory.
+    std::vector<LocalVariable> localVariables;
 };
 
 } // namespace kiln

@@ -4,11 +4,15 @@
 
 namespace kiln {
 
-Outcome<void> Station::load(const std::shared_ptr<const Plan>& base, const Watch& watch) {
+void Station::replaceIfUnsound() {
     if (!m_worker || !m_worker->isSound()) {
         m_worker = openWorker(m_address);
         m_loaded.reset();
     }
+}
+
+Outcome<void> Station::load(const std::shared_ptr<const Plan>& base, const Watch& watch) {
+    replaceIfUnsound();
     if (m_loaded == base)
         return {};
     m_loaded.reset();
@@ -33,11 +37,9 @@ Outcome<Pass> Station::tryOut(const Candidate& candidate, const Watch& watch, Tr
     return pass;
 }
 
-bool Station::builds(const Candidate& candidate, const Watch& watch) {
-    return ask(candidate,
-               BuildPlan{{.programs = {candidate.steps.program}, .queues = candidate.base->queues}},
-               watch)
-        .has_value();
+bool Station::builds(const Plan& plan, const Watch& watch) {
+    replaceIfUnsound();
+    return m_worker->call(BuildPlan{plan}, watch).has_value();
 }
 
 PassTimer Station::timerFor(const Candidate& candidate, Caches caches, const Watch& watch) {

@@ -24,8 +24,8 @@ public:
     /// One whole pass, verified but not summarised.
     [[nodiscard]] Outcome<Pass> tryOut(const Candidate& candidate, const Watch& watch,
                                        Transfers transfers = Transfers::AsPlanned);
-    /// Whether the driver builds a program for the candidate's buffers.
-    [[nodiscard]] bool builds(const Candidate& candidate, const Watch& watch);
+    /// Whether the driver builds the plan's programs, which the worker then keeps.
+    [[nodiscard]] bool builds(const Plan& plan, const Watch& watch);
     /// It must not outlive the station, or the candidate.
     [[nodiscard]] PassTimer timerFor(const Candidate& candidate, Caches caches, const Watch& watch);
     /// What the last pass left in a buffer.
@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::shared_ptr<Worker> release() { return std::move(m_worker); }
 
 private:
+    void replaceIfUnsound();
     template <class Request>
     Outcome<typename Request::Reply> ask(const Candidate& candidate, const Request& request,
                                          const Watch& watch);

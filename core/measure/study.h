@@ -25,6 +25,8 @@ struct Measurement {
     Nanoseconds download{};
     /// Beside the first at the same position or, in tuning, the starting configuration.
     std::optional<Relative> relative;
+    /// Stands for the code, launches and data, on any machine; see `identityOf`.
+    std::uint64_t identity = 0;
 
     [[nodiscard]] Nanoseconds time(bool withTransfers) const {
         return timing->median + (withTransfers ? upload + download : Nanoseconds());
@@ -36,7 +38,7 @@ struct Measurement {
 };
 
 struct Study {
-    enum class Kind : std::uint8_t { Variants, Sizes, Cores, Tuning };
+    enum class Kind : std::uint8_t { Variants, Sizes, Cores, Tuning, Slider };
 
     struct Axis {
         std::string name;

@@ -180,18 +180,20 @@ void Executor::warmUp() {
     });
 }
 
-Outcome<Built> Executor::build(const Plan& plan, bool ahead) {
+Outcome<Built> Executor::build(const Plan& plan, Ahead ahead) {
     return guarded([&] {
         Programs programs;
         Recorder unused;
         auto built = m_state->buildAll(plan, programs, unused);
-        if (built && ahead && m_state->isPocl) {
+        if (built && ahead != Ahead::No && m_state->isPocl) {
             std::vector<CompileAhead::Job> jobs;
             for (const auto& program : programs)
                 jobs.push_back({program->handle()});
             for (const Launch* launch : plan.allLaunches())
                 jobs[launch->program].shapes.push_back(launch->shape);
             m_state->compilingAhead.emplace(jobs);
+            if (ahead == Ahead::Fully)
+                m_state->compilingAhead->wait();
         }
         return built;
     });
@@ -295,6 +297,7 @@ template Outcome<EnvelopeQuery::Reply> Executor::answer(const EnvelopeQuery&);
 template Outcome<HistogramQuery::Reply> Executor::answer(const HistogramQuery&);
 template Outcome<WindowQuery::Reply> Executor::answer(const WindowQuery&);
 template Outcome<MismatchQuery::Reply> Executor::answer(const MismatchQuery&);
+template Outcome<ExpectedQuery::Reply> Executor::answer(const ExpectedQuery&);
 template Outcome<SaveQuery::Reply> Executor::answer(const SaveQuery&);
 template Outcome<SeekQuery::Reply> Executor::answer(const SeekQuery&);
 template Outcome<BytesQuery::Reply> Executor::answer(const BytesQuery&);

@@ -24,9 +24,8 @@ public:
     /// Loads the driver's compiler, which makes the first build of a process several times slower.
     void warmUp();
 
-    /// Builds the plan's programs, and runs nothing. With `ahead`, it also starts the compile that
-    /// the driver would do at the first launch.
-    [[nodiscard]] Outcome<Built> build(const Plan& plan, bool ahead);
+    /// Builds the plan's programs, and runs nothing.
+    [[nodiscard]] Outcome<Built> build(const Plan& plan, Ahead ahead);
 
     [[nodiscard]] Outcome<Pass> run(const Plan& plan, const StageListener& onStage);
 

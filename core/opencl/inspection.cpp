@@ -25,20 +25,6 @@ std::optional<Comparer> comparerOf(const Session& session, BufferId buffer) {
     return index ? std::optional(comparerFor(session, *index)) : std::nullopt;
 }
 
-Comparison compareSums(const Comparer& comparer, const SumTerms& terms) {
-    const ElementType type = comparer.type.fields.front().type;
-    const Total actual = totalOf(type, comparer.actual);
-    const Total expected = totalOf(terms.type, comparer.expected);
-    const auto bytesOf = [](const Total& total) {
-        Bytes bytes(sizeof(double));
-        std::ignore = storeNumber(toDouble(total.sum), Scalar::Double, bytes);
-        return bytes;
-    };
-    const bool right = matches(actual, expected, comparer.tolerances.front().value_or(Tolerance()));
-    return {.wrongElements = right ? 0U : 1U,
-            .first = Mismatch{0, 0, bytesOf(actual), bytesOf(expected)}};
-}
-
 Outcome<Series> seriesOf(const Session& session, const SeriesId& id) {
     if (id.buffer >= session.slots().size())
         return outdated();
@@ -84,7 +70,7 @@ void inspect(Session& session, Inspection inspection, Pass& pass) {
     for (std::size_t index = 0; index < plan.expectations.size(); ++index) {
         const Comparer comparer = comparerFor(session, index);
         const auto& sum = plan.expectations[index].sum;
-        pass.comparisons.push_back(sum ? compareSums(comparer, *sum) : comparer.compareAll());
+        pass.comparisons.push_back(sum ? comparer.compareSums(sum->type) : comparer.compareAll());
     }
 }
 
@@ -149,6 +135,13 @@ Outcome<std::vector<double>> answer(const Session& session, const WindowQuery& q
 Outcome<std::optional<std::uint64_t>> answer(const Session& session, const MismatchQuery& query) {
     const auto comparer = comparerOf(session, query.buffer);
     return comparer ? comparer->nextWrong(query.from, query.backward) : std::nullopt;
+}
+
+Outcome<Bytes> answer(const Session& session, const ExpectedQuery& query) {
+    if (query.expectation >= session.expected().size())
+        return outdated();
+    const ByteView bytes = session.expected()[query.expectation].bytes();
+    return Bytes(bytes.begin(), bytes.end());
 }
 
 Outcome<Done> answer(const Session& session, const SaveQuery& query) {

@@ -17,6 +17,7 @@ void inspect(Session& session, Inspection inspection, Pass& pass);
 [[nodiscard]] Outcome<std::vector<double>> answer(const Session& session, const WindowQuery& query);
 [[nodiscard]] Outcome<std::optional<std::uint64_t>> answer(const Session& session,
                                                            const MismatchQuery& query);
+[[nodiscard]] Outcome<Bytes> answer(const Session& session, const ExpectedQuery& query);
 [[nodiscard]] Outcome<Done> answer(const Session& session, const SaveQuery& query);
 [[nodiscard]] Outcome<Bytes> answer(const Session& session, const BytesQuery& query);
 [[nodiscard]] Outcome<std::string> answer(const Session& session, const BinaryQuery& query);

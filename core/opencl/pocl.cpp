@@ -100,10 +100,14 @@ CompileAhead::CompileAhead(const std::vector<Job>& jobs)
       })) {}
 
 CompileAhead::~CompileAhead() {
-    if (m_process > 0) {
+    if (m_process > 0)
         kill(m_process, SIGKILL);
-        waitpid(m_process, nullptr, 0);
-    }
+    wait();
+}
+
+void CompileAhead::wait() {
+    if (m_process > 0)
+        waitpid(std::exchange(m_process, -1), nullptr, 0);
 }
 
 } // namespace kiln

@@ -32,6 +32,8 @@ public:
     CompileAhead& operator=(const CompileAhead&) = delete;
     ~CompileAhead();
 
+    void wait();
+
 private:
     pid_t m_process = -1;
 };

@@ -20,7 +20,7 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string_view nameOf(Code code) {
-    constexpr std::array<std::string_view, 24> names{"usage",
+    constexpr std::array<std::string_view, 25> names{"usage",
                                                      "file",
                                                      "project",
                                                      "launch",
@@ -43,7 +43,8 @@ std::string_view nameOf(Code code) {
                                                      "divergent-barrier",
                                                      "division-by-zero",
                                                      "unchecked",
-                                                     "regression"};
+                                                     "regression",
+                                                     "lesson"};
     return names.at(static_cast<std::size_t>(code));
 }
 

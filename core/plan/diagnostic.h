@@ -52,6 +52,7 @@ enum class Code : std::uint8_t {
     DivisionByZero,
     Unchecked,
     Regression,
+    Lesson,
 };
 
 [[nodiscard]] std::string_view nameOf(Severity severity);

@@ -9,6 +9,14 @@ std::string_view nameOf(Status status) {
     return names.at(static_cast<std::size_t>(status));
 }
 
+std::optional<Status> statusNamed(std::string_view name) {
+    for (int status = 0; status <= static_cast<int>(Status::Ok); ++status) {
+        if (nameOf(static_cast<Status>(status)) == name)
+            return static_cast<Status>(status);
+    }
+    return std::nullopt;
+}
+
 Code codeOf(Status status) {
     constexpr std::array codes{Code::NoDevice,    Code::Project, Code::Compiler,
                                Code::OutOfBounds, Code::Crash,   Code::Timeout,
@@ -22,7 +30,7 @@ tl::unexpected<Failure> fail(Status status, Code code, std::string message, Fiel
 }
 
 std::string_view describe(Stage stage) {
-    constexpr std::array<std::string_view, 12> phrases{"starting the driver",
+    constexpr std::array<std::string_view, 13> phrases{"starting the driver",
                                                        "building the program",
                                                        "filling the buffers",
                                                        "computing fills and expected values",
@@ -33,6 +41,7 @@ std::string_view describe(Stage stage) {
                                                        "measuring the device",
                                                        "comparing",
                                                        "tuning",
+                                                       "marking",
                                                        "timing the kernel"};
     return phrases.at(static_cast<std::size_t>(stage));
 }

@@ -22,6 +22,8 @@ enum class Status : std::uint8_t {
 
 [[nodiscard]] std::string_view nameOf(Status status);
 
+[[nodiscard]] std::optional<Status> statusNamed(std::string_view name);
+
 /// The code of a diagnostic that says why a job ended so.
 [[nodiscard]] Code codeOf(Status status);
 
@@ -52,6 +54,7 @@ enum class Stage : std::uint8_t {
     Profiling,
     Comparing,
     Tuning,
+    Marking,
     Timing
 };
 
@@ -102,7 +105,7 @@ struct Pass {
     Built build;
     Timeline timeline;
     std::vector<BufferResult> buffers; ///< One per buffer of the plan.
-    /// One per expectation. A wrong sum is one wrong element, and `first` has both sums as doubles.
+    /// One per expectation.
     std::vector<Comparison> comparisons;
     std::vector<Overrun> overruns;
     std::vector<LoopResult> loops;

@@ -285,6 +285,9 @@ struct Steps {
     void renameKernels(const std::function<std::string(const std::string&)>& rename);
 };
 
+/// Whether a build also does the compile that the driver would do at the first launch.
+enum class Ahead : std::uint8_t { No, InBackground, Fully };
+
 /// Whether a pass makes the plan's uploads and downloads, or only those that verifying it needs.
 enum class Transfers : std::uint8_t { AsPlanned, Fewest };
 

@@ -66,6 +66,12 @@ struct MismatchQuery {
     bool backward = false;
 };
 
+/// What one of the plan's expectations asks for: a buffer's elements, or the terms of its sum.
+struct ExpectedQuery {
+    using Reply = Bytes;
+    std::size_t expectation = 0;
+};
+
 /// Bytes from the device's memory, where the last pass left them.
 struct BytesQuery {
     using Reply = Bytes;

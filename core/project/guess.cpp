@@ -96,6 +96,8 @@ void dropIfUnused(Project& project, const std::string& name) {
 Completed completeProject(Project project, std::span<const Kernel> kernels,
                           const std::string& kernelName) {
     Completed completed{std::move(project)};
+    if (!completed.project.guesses)
+        return completed;
     if (completed.project.steps.empty() && !kernels.empty())
         completed.project.steps.push_back({LaunchStep{
             findNamed(kernels, kernelName) != nullptr ? kernelName : kernels.front().name}});

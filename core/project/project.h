@@ -200,6 +200,8 @@ struct Project {
     std::vector<Step> steps;
     std::vector<ExpectSpec> expectations;
     std::vector<Variant> variants;
+    /// Whether the IDE fills gaps with guesses. An exercise may want them left.
+    bool guesses = true;
     bool operator==(const Project&) const = default;
 };
 

@@ -265,6 +265,8 @@ Project readRoot(TableReader root) {
         TableReader queue = table.table(name);
         project.queues.push_back({name, queue.flag("out_of_order"), queue.text("device")});
     });
+    project.guesses = !root.has("guess") || root.flag("guess");
+    root.find("lesson"); // See exercise.h.
     project.steps = readSteps(root);
     root.eachTable("expect", [&](TableReader& table) {
         project.expectations.push_back(readExpectation(table));

@@ -26,7 +26,10 @@ public:
         const bool empty = value.kind == TomlValue::Kind::Plain
                                ? value.text == "[]" || value.text == "\"\"" || value.text == "false"
                                : value.members.empty();
-        return empty ? *this : set(std::move(key), std::move(value));
+        return setIf(!empty, std::move(key), std::move(value));
+    }
+    Table& setIf(bool wanted, std::string key, TomlValue value) {
+        return wanted ? set(std::move(key), std::move(value)) : *this;
     }
     [[nodiscard]] TomlValue value() const { return m_value; }
 
@@ -239,6 +242,7 @@ TomlValue projectValue(const Project& project) {
         .add("include_dirs", list(project.includeFolders))
         .add("options", plain(project.options))
         .add("binary", plain(project.binary))
+        .setIf(!project.guesses, "guess", {TomlValue::Kind::Plain, "false"})
         .add("constraints", list(project.constraints))
         .add("params", parametersValue(project.parameters, Table(TomlValue::Kind::Section)))
         .add("buffers", buffers.value())

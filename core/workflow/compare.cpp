@@ -3,6 +3,7 @@
 #include "data/text.h"
 #include "project/space.h"
 #include "workflow/history.h"
+#include "workflow/recordings.h"
 
 #include <fmt/core.h>
 
@@ -196,6 +197,9 @@ private:
                     entrant.result.position = {size.value_or(&device - m_devices.data())};
                 if (const auto setup = setupOf(version, device, size)) {
                     entrant.result.parameters = (*setup)->parameters;
+                    entrant.result.identity = m_request.byCores || m_request.caches == Caches::Cold
+                                                  ? 0
+                                                  : identityOf(**setup);
                     enter(entrant, *setup, device, yardstick, bases);
                 } else {
                     noteFailure(setup.error(), entrant.result);
@@ -303,6 +307,8 @@ Study compare(const Setup& setup, const CompareRequest& request, WorkerPool& poo
     pool.waitForQuiet(control.watch.stop);
     Comparing(setup, request, pool, control, study).go();
     conclude(study, request);
+    if (request.showsRecorded && !request.baseline)
+        addRecorded(study, setup);
     if (control.watch.stop.stop_requested())
         study.status = Status::Stopped;
     return study;

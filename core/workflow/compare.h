@@ -25,6 +25,8 @@ struct CompareRequest {
     Caches caches = Caches::Warm;
     /// For sampling, shared out over the sizes.
     Nanoseconds budget = SamplingRule().budget;
+    /// Adds what is recorded beside the project for other devices.
+    bool showsRecorded = false;
 };
 
 /// Runs every variant on every device, verifies them, and times them in turns. It blocks.

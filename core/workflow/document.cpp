@@ -21,6 +21,8 @@ void forEachPath(Project& project, const std::function<void(std::string&)>& visi
         }
     };
     std::ranges::for_each(project.sources, visit);
+    for (Variant& variant : project.variants)
+        std::ranges::for_each(variant.sources, visit);
     std::ranges::for_each(project.includeFolders, visit);
     if (!project.binary.empty())
         visit(project.binary);
@@ -32,6 +34,16 @@ void forEachPath(Project& project, const std::function<void(std::string&)>& visi
     }
 }
 
+/// Where another file of a draft goes, when its source `from` is saved as `to`.
+fs::path homeOf(const fs::path& file, const fs::path& from, const fs::path& to) {
+    const std::string name = file.filename();
+    const std::string stem = from.stem().string() + ".";
+    return to.parent_path() /
+           (name.starts_with(stem)
+                ? fmt::format("{}.{}", to.stem().string(), name.substr(stem.size()))
+                : fmt::format("{}-{}", to.stem().string(), name));
+}
+
 /// The project's text for a new home, to which the file `from` goes as `to`.
 Result<std::string> relocatedText(const OpenFile& file, const fs::path& from, const fs::path& to) {
     auto project = readProject(file.text);
@@ -39,7 +51,11 @@ Result<std::string> relocatedText(const OpenFile& file, const fs::path& from, co
         return file.text;
     forEachPath(*project, [&](std::string& path) {
         const fs::path target = (file.path.parent_path() / path).lexically_normal();
-        path = pathInProject(target == from ? to : target, to.parent_path());
+        path = pathInProject(target == from ? to
+                             : file.isDraft() && target.parent_path() == from.parent_path()
+                                 ? homeOf(target, from, to)
+                                 : target,
+                             to.parent_path());
     });
     return rewriteProject(file.text, *project);
 }
@@ -74,6 +90,22 @@ Result<void> saveFileAs(Workspace& workspace, const fs::path& from, const fs::pa
     if (isProjectFile(from))
         return workspace.saveAs(from, to, *text);
     const fs::path projectSource = projectFileFor(from);
+    std::vector<fs::path> others;
+    for (const OpenFile* file : workspace.files()) {
+        if (!file->isDraft() || file->path.parent_path() != from.parent_path() ||
+            file->path == from || file->path == projectSource)
+            continue;
+        if (const fs::path home = homeOf(others.emplace_back(file->path), from, to);
+            fs::exists(home, ignored) && !fs::exists(to, ignored))
+            return failure(fmt::format(
+                "{} exists already, and would be replaced. Choose another name.", home.string()));
+    }
+    for (const fs::path& other : others) {
+        if (auto saved =
+                workspace.saveAs(other, homeOf(other, from, to), workspace.find(other)->text);
+            !saved)
+            return saved;
+    }
     return workspace.saveAs(from, to, workspace.find(from)->text).and_then([&] {
         return movesProject ? workspace.saveAs(projectSource, projectTarget, *text)
                             : Result<void>();

@@ -269,7 +269,8 @@ Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& p
     const bool valid = !hasErrors(setup.problems) && !hasErrors(setup.analysis.diagnostics);
     const auto built =
         pool.workerFor(device.address)
-            ->call(BuildPlan{valid ? setup.plan : Plan{{setup.plan.programs.front()}}, valid},
+            ->call(BuildPlan{valid ? setup.plan : Plan{{setup.plan.programs.front()}},
+                             valid ? Ahead::InBackground : Ahead::No},
                    watch);
     Diagnostics found = built ? built->warnings : built.error().diagnostics;
     setup.locate(found);

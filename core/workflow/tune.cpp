@@ -71,7 +71,8 @@ void buildTogether(std::span<Trial* const> trials, Station& station, const Watch
     if (versions.size() < 2)
         return;
     const ProgramSource joined = joinVersions(versions);
-    if (!station.builds({trials.front()->entry.candidate.base, {joined}}, watch))
+    if (!station.builds({.programs = {joined}, .queues = trials.front()->entry.setup->plan.queues},
+                        watch))
         return;
     for (const auto& [trial, version] : versionOf) {
         Steps& steps = trial->entry.candidate.steps;

@@ -150,9 +150,10 @@ std::vector<fs::path> Workbench::filesNotNeededBy(const std::vector<fs::path>& k
     }
     std::vector<fs::path> others;
     for (const OpenFile* file : m_workspace.files()) {
-        // A draft exists nowhere else, so it stays while its project does.
-        if (std::ranges::count(needed, file->isDraft() ? projectFileFor(file->path) : file->path) ==
-            0)
+        // A draft exists nowhere else, so it stays while any of its folder does.
+        if (file->isDraft()
+                ? std::ranges::count(needed, file->path.parent_path(), &fs::path::parent_path) == 0
+                : std::ranges::count(needed, file->path) == 0)
             others.push_back(file->path);
     }
     return others;
@@ -180,12 +181,13 @@ void Workbench::edited(bool typed) {
     }
 }
 
-std::function<std::shared_ptr<const Setup>()> Workbench::setupJob(bool forForms) const {
+std::function<std::shared_ptr<const Setup>()> Workbench::setupJob(bool forForms,
+                                                                  const Device* target) const {
     SetupRequest request{.file = m_entry, .unsaved = m_workspace.texts(), .adapt = true};
     if (const auto chosen = m_chosenKernels.find(m_entry); chosen != m_chosenKernels.end())
         request.overrides.kernel = chosen->second;
     return [request = std::move(request), previous = forForms ? m_setup : nullptr,
-            inventory = m_inventory, chosen = device()] {
+            inventory = m_inventory, chosen = target] {
         SetupRequest full = request;
         if (previous)
             full.lastGoodKernels = previous->analysis.kernels;
@@ -204,7 +206,9 @@ void Workbench::analyze() {
     }
     const std::uint64_t revision = m_revision;
     m_analysisThread.start(
-        [this, revision, job = setupJob(true)] { return revision == m_revision ? job() : nullptr; },
+        [this, revision, job = setupJob(true, device())] {
+            return revision == m_revision ? job() : nullptr;
+        },
         [this, revision](const std::shared_ptr<const Setup>& setup) {
             if (revision == m_revision)
                 m_buildPause.start();
@@ -220,6 +224,10 @@ void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint6
     for (const fs::path& file : setup->analysis.files) {
         // Two kernels may share a header; it then belongs to the one that was active last.
         m_entries[file] = m_entry;
+    }
+    for (const Variant& variant : setup->project.variants) {
+        for (const std::string& source : variant.sources)
+            m_entries[(setup->projectFile.parent_path() / source).lexically_normal()] = m_entry;
     }
     if (device() == nullptr || !setup->hasProgram())
         m_compilerProblems = setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics();

@@ -44,7 +44,8 @@ public:
 
     /// Makes the project that `file` belongs to the active one; with an empty path, none.
     void activate(const std::filesystem::path& file);
-    /// Empty while nothing is active.
+    /// The source or project file that is active, and its project; both empty while nothing is.
+    [[nodiscard]] const std::filesystem::path& entry() const { return m_entry; }
     [[nodiscard]] std::filesystem::path projectFile() const;
     /// Null while nothing is active, and until the active project has been read.
     [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return m_setup; }
@@ -64,8 +65,10 @@ public:
     void closeAllBut(const std::vector<std::filesystem::path>& kept);
 
     void setChecksBounds(bool checks) { m_checksBounds = checks; }
-    /// Each of these four replaces any job that is under way.
+    /// Each of these five replaces any job that is under way.
     void run();
+    /// A run that the user has not asked for, on any of the inventory's devices.
+    void runLive(const Device& device);
     void check();
     void record(const DebugTarget& target);
     /// A job that hands its results over by itself.
@@ -73,6 +76,8 @@ public:
     void stop();
     /// Nothing while no job is under way.
     [[nodiscard]] std::optional<Stage> stage() const { return m_stage; }
+    /// Whether the latest job is a live run.
+    [[nodiscard]] bool isLive() const { return m_running && m_liveDevice; }
     /// The last run, which has no timing yet while `stage` is `Timing`.
     [[nodiscard]] const std::shared_ptr<const RunReport>& report() const { return m_report; }
     /// The last run whose buffers can still be read.
@@ -101,6 +106,7 @@ Q_SIGNALS:
     void stateChanged();
     /// Nothing more will come from whatever job was under way.
     void jobDropped();
+    void stopRequested();
     void runStarted();
     void reportChanged();
     void checked();
@@ -120,13 +126,15 @@ private:
                         const std::string& wanted);
     void scanOtherMachines(const std::string& wanted);
     void edited(bool typed);
-    [[nodiscard]] std::function<std::shared_ptr<const Setup>()> setupJob(bool forForms) const;
+    [[nodiscard]] std::function<std::shared_ptr<const Setup>()>
+    setupJob(bool forForms, const Device* target) const;
     void analyze();
     void adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision);
     void buildAhead();
     void keepWarm();
 
     // workbenchjobs.cpp
+    void startRun();
     void startJob(const Job& job);
     void endJob(const std::shared_ptr<const Setup>& used, std::uint64_t revision);
     void dropJob();
@@ -160,6 +168,7 @@ private:
     std::optional<Stage> m_stage;
     /// Whether the latest job is a run.
     bool m_running = false;
+    std::optional<Device> m_liveDevice;
     std::uint64_t m_jobNumber = 0;
     /// The scan for devices starts this when it ends.
     Job m_waitingJob;

@@ -1,5 +1,7 @@
 #include "workflow/workbench.h"
 
+#include "data/text.h"
+
 // The jobs that the user starts and stops: a run, a check, a recording or a measurement. One is
 // under way at a time.
 namespace kiln {
@@ -36,9 +38,11 @@ void Workbench::startJob(const Job& job) {
 
     m_analysisPause.stop();
     m_buildPause.stop();
+    const Device* target =
+        isLive() ? findNamed(m_inventory->devices, m_liveDevice->name) : device();
     JobContext context{.inventory = m_inventory,
                        .pool = &m_pool,
-                       .device = *device(),
+                       .device = *target,
                        .revision = revision,
                        .control = {.watch = {m_brakes.stop.get_token(), m_timeLimit},
                                    .superseded = m_brakes.supersede.get_token(),
@@ -57,12 +61,13 @@ void Workbench::startJob(const Job& job) {
         });
     };
     // The set-up is always read afresh: a header or a data file may have changed on disk.
-    m_deviceThread.start([=, this, load = setupJob(false), brake = m_brakes.stop]() mutable {
+    m_deviceThread.start([=, this, load = setupJob(false, target), brake = m_brakes.stop,
+                          selected = target == device()]() mutable {
         if (context.control.superseded.stop_requested())
             return;
         const std::stop_callback onShutdown(m_shutdown.get_token(), [&] { brake.request_stop(); });
         context.setup = m_checkMemory.corrected(load(), context.device);
-        if (!hasErrors(context.setup->analysis.diagnostics))
+        if (!hasErrors(context.setup->analysis.diagnostics) && selected)
             m_deviceThread.post([=, this, setup = context.setup] { adoptSetup(setup, revision); });
         job(context);
     });
@@ -84,6 +89,16 @@ void Workbench::endJob(const std::shared_ptr<const Setup>& used, std::uint64_t r
 }
 
 void Workbench::run() {
+    m_liveDevice.reset();
+    startRun();
+}
+
+void Workbench::runLive(const Device& device) {
+    m_liveDevice = device;
+    startRun();
+}
+
+void Workbench::startRun() {
     if (m_entry.empty())
         return;
     m_running = true;
@@ -175,6 +190,7 @@ void Workbench::measure(const Job& job) {
 }
 
 void Workbench::stop() {
+    Q_EMIT stopRequested();
     if (!m_stage)
         return;
     m_brakes.stop.request_stop();

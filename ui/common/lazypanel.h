@@ -16,7 +16,7 @@ public:
     }
 
     /// A dock behind another's tab counts as visible to Qt, so the dock tells its panel.
-    void setInSight(bool inSight) {
+    virtual void setInSight(bool inSight) {
         m_inSight = inSight;
         refreshIfDue();
     }

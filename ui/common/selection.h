@@ -17,13 +17,22 @@ public:
         Q_EMIT fieldChanged();
     }
 
+    /// The editor's; only its file and line are kept.
+    [[nodiscard]] const Location& caret() const { return m_caret; }
+    void moveCaret(const Location& line) {
+        if (std::exchange(m_caret, line) != line)
+            Q_EMIT caretMoved();
+    }
+
 Q_SIGNALS:
+    void caretMoved();
     void fieldChanged();
     /// Asks whichever panel can to bring a problem's cause into view.
     void revealRequested(const kiln::Diagnostic& problem);
 
 private:
     FieldPath m_field;
+    Location m_caret;
 };
 
 } // namespace kiln

@@ -127,7 +127,8 @@ void CodeEditor::fitMargin() {
 
 void CodeEditor::changeEvent(QEvent* event) {
     // QScintilla sets the palette itself, and its handler would undo the theme's colours.
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::ApplicationPaletteChange)
+    if (event->type() == QEvent::PaletteChange ||
+        event->type() == QEvent::ApplicationPaletteChange || event->type() == QEvent::FontChange)
         applyTheme();
     else
         QsciScintillaBase::changeEvent(event); // NOLINT(bugprone-parent-virtual-call)

@@ -8,6 +8,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Syntax syntaxOf(const fs::path& file) {
+    if (file.extension() == ".py" || file.extension() == ".json")
+        return Syntax::Python;
+    return isProjectFile(file) ? Syntax::Toml : Syntax::OpenCl;
+}
+
 } // namespace
 
 EditorTabs::EditorTabs(Workbench& bench) : m_bench(bench) {
@@ -57,7 +63,7 @@ Banner* EditorTabs::addBanner() {
 CodeEditor* EditorTabs::show(const fs::path& file) {
     CodeEditor* editor = editorOf(file);
     if (editor == nullptr) {
-        editor = new CodeEditor(isProjectFile(file) ? Syntax::Toml : Syntax::OpenCl);
+        editor = new CodeEditor(syntaxOf(file));
         editor->setAccessibleName(toQString(file.filename()));
         editor->load(m_bench.workspace().find(file)->text);
         m_paths[editor] = file;
@@ -140,6 +146,7 @@ void EditorTabs::showPosition() {
     const OpenFile* file = m_bench.workspace().find(currentFile());
     if (file == nullptr)
         return;
+    Q_EMIT caretMoved({file->path, static_cast<std::uint32_t>(editor->caretLine() + 1)});
     const long column = editor->SendScintilla(CodeEditor::SCI_GETCOLUMN,
                                               editor->SendScintilla(CodeEditor::SCI_GETCURRENTPOS));
     m_position->setText(

@@ -33,6 +33,7 @@ public:
 
 Q_SIGNALS:
     void currentChanged();
+    void caretMoved(const kiln::Location& line);
     void closeRequested(const std::filesystem::path& file);
 
 private:

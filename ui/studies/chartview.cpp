@@ -53,8 +53,8 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
                                     .grid = plain(theme.border),
                                     .ground = plain(theme.panel),
                                     .font = font().family().toStdString(),
-                                    .width = static_cast<double>(width()),
-                                    .height = static_cast<double>(height())});
+                                    .width = width() / typeScale(),
+                                    .height = height() / typeScale()});
         m_renderer.load(QByteArray::fromStdString(m_drawing.svg));
     }
     QPainter painter(this);
@@ -69,7 +69,8 @@ bool ChartView::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const auto tips = std::views::reverse(m_drawing.tips);
     const auto tip = std::ranges::find_if(tips, [&](const Drawing::Tip& each) {
-        return QRectF(each.left, each.top, each.width, each.height).contains(help->pos());
+        return QRectF(each.left, each.top, each.width, each.height)
+            .contains(QPointF(help->pos()) / typeScale());
     });
     QToolTip::showText(help->globalPos(), tip != tips.end() ? plainTip(qs(tip->text)) : "", this);
     return true;

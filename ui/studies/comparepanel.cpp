@@ -1,5 +1,7 @@
 #include "studies/comparepanel.h"
 
+#include "workflow/recordings.h"
+
 #include <QMenu>
 
 namespace kiln {
@@ -67,6 +69,17 @@ void ComparePanel::fillDevices(QMenu& menu) {
                 [this, name = device.name](bool on) { m_devices[name] = on; })
             ->setEnabled(!selected);
     }
+    menu.addSeparator();
+    addTick(menu, tr("Those Recorded Elsewhere").toStdString(), m_showsRecorded,
+            [this](bool on) { m_showsRecorded = on; });
+    const auto study = m_studies.results().comparison.value;
+    menu.addAction(tr("Keep These Results as Recorded"),
+                   [this, study] {
+                       const auto file = keepAsRecorded(*m_bench.setup(), study->results);
+                       m_results->showNote(file ? tr("Kept in %1").arg(toQString(*file))
+                                                : sentence(file.error()));
+                   })
+        ->setEnabled(study && m_bench.setup());
 }
 
 void ComparePanel::fillKernels(QMenu& menu) {
@@ -118,7 +131,8 @@ void ComparePanel::start() {
     showRanges();
     CompareRequest request{.kernels = chosenKernels(),
                            .byCores = m_range->currentIndex() == m_range->count() - 1,
-                           .caches = cachesOf(*m_cold)};
+                           .caches = cachesOf(*m_cold),
+                           .showsRecorded = m_showsRecorded};
     if (!m_sizes->isHidden()) {
         const auto sizes = parseSizes(m_sizes->text().toStdString());
         if (!sizes)

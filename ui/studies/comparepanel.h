@@ -32,6 +32,7 @@ private:
 
     Workbench& m_bench;
     Studies& m_studies;
+    bool m_showsRecorded = true;
     /// Where the user has said so, whether a device takes part.
     std::map<std::string, bool> m_devices;
     std::set<std::string> m_kernels;

@@ -51,9 +51,8 @@ ResultsView::ResultsView() {
                                                  [this] {
                                                      // A copy: results may come in meanwhile.
                                                      const auto contents = m_findings.contents;
-                                                     m_note->setText(m_chart->exportAs(
+                                                     showNote(m_chart->exportAs(
                                                          "report", m_findings.filters, contents));
-                                                     m_note->setHidden(m_note->text().isEmpty());
                                                  })},
                            {}));
 }

@@ -18,6 +18,10 @@ public:
     [[nodiscard]] QWidget* tools() const { return m_tools; }
 
     void showNothing(const QString& title, const QString& reason);
+    void showNote(const QString& text) {
+        m_note->setText(text);
+        m_note->setHidden(text.isEmpty());
+    }
     void present(const Studies::Kept<Study>& study, bool stale);
     void present(const Studies::Kept<Outcome<Explanation>>& explanation, bool stale);
     [[nodiscard]] bool isUpToDate() const { return m_preparing == 0; }

@@ -147,6 +147,18 @@ QRgb divergingColor(double value) {
     return onScale(stops, value);
 }
 
+double typeScale() {
+    const QVariant scale = qApp->property("typeScale");
+    return scale.isValid() ? scale.toDouble() : 1;
+}
+
+void setTypeScale(double scale) {
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * scale / typeScale());
+    qApp->setProperty("typeScale", scale);
+    QApplication::setFont(font);
+}
+
 // None of these has ligatures: a learner must see `<=` as the two characters to type.
 QFont codeFont() {
     QFont font({"Hack", "DejaVu Sans Mono", "monospace"});

@@ -37,6 +37,10 @@ struct Colors {
 [[nodiscard]] QRgb heatColor(double value);
 [[nodiscard]] QRgb divergingColor(double value);
 
+/// How much larger than usual the application's type is, as it is in a presentation.
+[[nodiscard]] double typeScale();
+void setTypeScale(double scale);
+
 [[nodiscard]] QFont codeFont();
 [[nodiscard]] QFont smallFont();
 [[nodiscard]] QFont strongFont();

@@ -2,16 +2,20 @@
 
 #include "workflow/setup.h"
 
-#include <QFile>
+#include <QDir>
 
 namespace kiln {
 
 std::map<std::string, std::string> Bundled::files() const {
     std::map<std::string, std::string> found;
     const std::filesystem::path own = source.toStdString();
-    for (const std::filesystem::path& path : {own, projectFileFor(own)}) {
-        if (QFile file(path.c_str()); file.open(QIODevice::ReadOnly))
-            found[path.filename()] = file.readAll().toStdString();
+    // An example has a folder to itself.
+    const QFileInfo info(source);
+    for (const QFileInfo& each : QFile::exists(projectFileFor(own).c_str())
+                                     ? info.dir().entryInfoList(QDir::Files)
+                                     : QFileInfoList{info}) {
+        if (QFile file(each.filePath()); file.open(QIODevice::ReadOnly))
+            found[each.fileName().toStdString()] = file.readAll().toStdString();
     }
     return found;
 }
@@ -25,6 +29,7 @@ const std::vector<Bundled>& examples() {
                                  example("Local ids in 2-D", "local-ids"),
                                  example("Matrix product", "matmul"),
                                  example("Reduction", "reduce"),
+                                 example("Transpose", "transpose"),
                                  example("Histogram", "histogram"),
                                  example("Mandelbrot set", "mandelbrot"),
                                  example("Image blur", "blur"),

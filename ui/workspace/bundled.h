@@ -10,7 +10,8 @@ namespace kiln {
 /// An example or a template that comes with Kiln. It opens as a draft, so it is never overwritten.
 struct Bundled {
     QString title;
-    /// The resource of its source; a project file beside that belongs to it.
+    /// The resource of its source; if a project file lies beside that, the whole folder belongs to
+    /// it.
     QString source;
 
     /// By name.

@@ -1,9 +1,16 @@
 #include "workspace/docks.h"
 
 #include <QAction>
+#include <QScreen>
 #include <QTabBar>
 
 namespace kiln {
+namespace {
+
+constexpr int narrowSide = 175;
+constexpr int readingSide = 340;
+
+} // namespace
 
 Docks::Docks(QMainWindow& window) : m_window(window) {
     window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks |
@@ -46,6 +53,54 @@ void Docks::add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home)
     });
 }
 
+void Docks::giveRoomToRead(const LazyPanel* panel) {
+    QDockWidget* dock = entryOf(panel).dock;
+    connect(
+        dock, &QDockWidget::visibilityChanged, this,
+        [this, panel, dock] {
+            const bool reading =
+                isInFront(panel) && m_window.dockWidgetArea(dock) == Qt::LeftDockWidgetArea;
+            const Qt::DockWidgetArea owner =
+                reading ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea;
+            if (m_window.corner(Qt::BottomLeftCorner) == owner)
+                return;
+            m_window.setCorner(Qt::BottomLeftCorner, owner);
+            if (m_window.dockWidgetArea(dock) == Qt::LeftDockWidgetArea)
+                m_window.resizeDocks({dock}, {reading ? readingSide : narrowSide}, Qt::Horizontal);
+        },
+        Qt::QueuedConnection);
+}
+
+void Docks::showOnly(const QStringList& titles) {
+    QList<QDockWidget*> shown;
+    for (const Entry& entry : m_entries) {
+        m_window.removeDockWidget(entry.dock);
+        if (!titles.contains(entry.title))
+            continue;
+        entry.dock->setFloating(false);
+        m_window.addDockWidget(Qt::RightDockWidgetArea, entry.dock, Qt::Vertical);
+        entry.dock->show();
+        shown.append(entry.dock);
+    }
+    m_window.resizeDocks(shown, QList<int>(shown.size(), m_window.screen()->size().width() * 3 / 5),
+                         Qt::Horizontal);
+    updateTitleBars();
+}
+
+LazyPanel* Docks::panelTitled(const QString& title) const {
+    const auto found = std::ranges::find(m_entries, title, &Entry::title);
+    return found != m_entries.end() ? found->panel : nullptr;
+}
+
+QStringList Docks::titlesIn(Qt::DockWidgetAreas areas) const {
+    QStringList titles;
+    for (const Entry& entry : m_entries) {
+        if (areas.testFlag(entry.home))
+            titles.append(entry.title);
+    }
+    return titles;
+}
+
 void Docks::reset() {
     std::map<Qt::DockWidgetArea, QDockWidget*> firsts;
     for (const Entry& entry : m_entries) {
@@ -58,7 +113,7 @@ void Docks::reset() {
     for (const auto& [area, dock] : firsts)
         dock->raise();
     m_window.resizeDocks({firsts[Qt::LeftDockWidgetArea], firsts[Qt::RightDockWidgetArea]},
-                         {175, std::max(360, m_window.width() / 4)}, Qt::Horizontal);
+                         {narrowSide, std::max(360, m_window.width() / 4)}, Qt::Horizontal);
     m_window.resizeDocks({firsts[Qt::BottomDockWidgetArea]}, {m_window.height() * 2 / 5},
                          Qt::Vertical);
     updateTitleBars();

@@ -14,9 +14,19 @@ public:
 
     /// Panels of one area share it as tabs, in the order in which they are added.
     void add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home);
+    /// While this panel is in front on the left, that side is wide and reaches the bottom.
+    void giveRoomToRead(const LazyPanel* panel);
     void reset();
+    /// Hides all panels but those with these titles, which go beside the editor.
+    void showOnly(const QStringList& titles);
     /// Call it after anything but the user has moved docks.
     void updateTitleBars();
+
+    /// Null if there is none.
+    [[nodiscard]] LazyPanel* panelTitled(const QString& title) const;
+    [[nodiscard]] QString titleOf(const LazyPanel* panel) const { return entryOf(panel).title; }
+    /// Of the panels that are at home in these areas.
+    [[nodiscard]] QStringList titlesIn(Qt::DockWidgetAreas areas) const;
 
     void raise(const LazyPanel* panel);
     [[nodiscard]] bool isInFront(const LazyPanel* panel) const;

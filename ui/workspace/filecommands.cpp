@@ -109,9 +109,14 @@ bool FileCommands::save(const fs::path& file) {
         return true; // It went with its source, which was saved under a new name.
     if (open->isDraft()) {
         const auto drafts = m_workspace.files();
+        const auto siblings =
+            std::ranges::count(drafts, file.parent_path(),
+                               [](const OpenFile* each) { return each->path.parent_path(); });
         return saveAs((*std::ranges::find_if(drafts, [&](const OpenFile* each) {
                           return each->path.parent_path() == file.parent_path() &&
-                                 !isProjectFile(each->path);
+                                 !isProjectFile(each->path) &&
+                                 (m_workspace.find(projectFileFor(each->path)) != nullptr ||
+                                  siblings == 1);
                       }))->path);
     }
     const QString question = tr("Another program has changed %1. Replace its version with yours?")

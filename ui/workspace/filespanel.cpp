@@ -34,6 +34,14 @@ void FilesPanel::refresh() {
     if (!setup && !m_bench.projectFile().empty())
         return;
     m_files = setup ? setup->analysis.files : std::vector<std::filesystem::path>();
+    for (const Variant& variant :
+         setup ? std::span(setup->project.variants) : std::span<const Variant>()) {
+        for (const std::string& source : variant.sources) {
+            if (const auto file = (setup->projectFile.parent_path() / source).lexically_normal();
+                std::ranges::count(m_files, file) == 0)
+                m_files.push_back(file);
+        }
+    }
     if (setup)
         m_files.push_back(setup->projectFile);
     while (m_project->childCount() > std::ssize(m_files))

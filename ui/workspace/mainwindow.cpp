@@ -4,7 +4,10 @@
 #include "data/datafile.h"
 #include "debugger/debugpanel.h"
 #include "devices/devicepanel.h"
+#include "lab/presenter.h"
 #include "launch/launchpanel.h"
+#include "lessons/handout.h"
+#include "lessons/lessonpanel.h"
 #include "studies/comparepanel.h"
 #include "studies/historypanel.h"
 #include "studies/tunepanel.h"
@@ -41,6 +44,7 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
       m_debugCommands(bench, m_debugging, *m_tabs, m_files),
       m_studies(bench),
       m_history(bench),
+      m_live(bench),
       m_docks(*this) {
     setWindowIcon(QIcon(":/icons/kiln.svg"));
     setAcceptDrops(true);
@@ -49,12 +53,14 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
                                  tr("Open a .cl file, drop one here, or start from an example."),
                                  tr("Open…"), [this] { m_files.chooseAndOpen(); });
     addPanels();
-    addNotices(*m_tabs, bench, m_setupEditor);
+    addNotices(*m_tabs, bench, m_setupEditor, m_live);
 
     const RunActions actions = makeRunActions();
     addToolBar(new RunBar(bench, m_setupEditor, actions));
+    m_presenter = std::make_unique<Presenter>(*this, bench, m_docks, *m_tabs, m_files, *m_lab,
+                                              [this](const QString& title) { fillPanel(title); });
     createMenus({*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, actions,
-                 m_debugCommands});
+                 m_debugCommands, m_live, *m_lessons, *m_presenter});
 
     connect(&bench, &Workbench::runStarted, this, [this] { m_followed.reset(); });
     connect(&bench, &Workbench::checked, this, [this] {
@@ -74,6 +80,7 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
             [this] { m_docks.setCount(m_problems, m_bench.problems().size()); });
     connect(&m_files, &FileCommands::aboutToSave, m_launch, &LaunchPanel::commitTyping);
     connect(&m_selection, &Selection::revealRequested, this, &MainWindow::reveal);
+    connect(m_tabs, &EditorTabs::caretMoved, &m_selection, &Selection::moveCaret);
     connect(m_tabs, &EditorTabs::currentChanged, this, &MainWindow::showTitle);
     connect(&bench.workspace(), &Workspace::stateChanged, this, &MainWindow::showTitle);
 
@@ -88,6 +95,7 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
 
 /// The panels refer to members, which would otherwise go first.
 MainWindow::~MainWindow() {
+    m_presenter.reset();
     m_bench.disconnect(this);
     m_tabs->disconnect();
     qDeleteAll(findChildren<QDockWidget*>());
@@ -116,7 +124,13 @@ RunActions MainWindow::makeRunActions() {
                              measuring(m_tune, icon("tune"), tr("Tu&ne"), "Ctrl+Shift+N",
                                        tr("Search for the fastest configuration")),
                              measuring(m_why, {}, tr("&Explain the Time"), "Ctrl+Shift+E",
-                                       tr("Find what limits the kernels"))};
+                                       tr("Find what limits the kernels")),
+                             new QAction(icon("live"), tr("&Live"), this)};
+    actions.live->setCheckable(true);
+    actions.live->setShortcut(QKeySequence("Ctrl+F5"));
+    actions.live->setToolTip(tr("Run again after each edit that builds (Ctrl+F5)"));
+    actions.live->setIconVisibleInMenu(false);
+    connect(actions.live, &QAction::toggled, &m_live, &LiveMode::setOn);
     actions.run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
     actions.stop->setShortcut(QKeySequence("Shift+F5"));
     actions.check->setShortcut(QKeySequence("F7"));
@@ -134,8 +148,13 @@ RunActions MainWindow::makeRunActions() {
             (m_bench.*start)();
         });
     }
-    connect(&m_bench, &Workbench::stateChanged, this,
-            [this, stop = actions.stop] { stop->setEnabled(m_bench.stage().has_value()); });
+    const auto enableStop = [this, stop = actions.stop] {
+        stop->setEnabled(m_bench.stage() || m_lab->lab().isRunning() ||
+                         !m_lab->inspector().isIdle());
+    };
+    connect(&m_bench, &Workbench::stateChanged, this, enableStop);
+    connect(&m_lab->lab(), &Lab::changed, this, enableStop);
+    connect(&m_lab->inspector(), &Inspector::changed, this, enableStop);
     return actions;
 }
 
@@ -163,6 +182,36 @@ void MainWindow::addPanels() {
         new HistoryPanel(m_bench, m_history, m_studies,
                          [this](const std::filesystem::path& file) { m_files.openText(file); }),
         tr("History"), Qt::BottomDockWidgetArea);
+    m_docks.add(m_lab = new LabPanel(m_bench, m_setupEditor, m_selection), tr("Lab"),
+                Qt::BottomDockWidgetArea);
+    m_lessons = new LessonPanel(m_bench, m_files, m_selection, [this](const QString& title) {
+        if (const LazyPanel* panel = m_docks.panelTitled(title))
+            m_docks.raise(panel);
+    });
+    m_docks.add(m_lessons, tr("Lessons"), Qt::LeftDockWidgetArea);
+    m_docks.giveRoomToRead(m_lessons);
+}
+
+/// For a scene, whose panels should not stand empty.
+void MainWindow::fillPanel(const QString& title) {
+    const LazyPanel* panel = m_docks.panelTitled(title);
+    if (m_bench.stage())
+        return;
+    if (panel == m_compare && !m_studies.results().comparison.value)
+        m_compare->start();
+    else if (panel == m_why && !m_studies.results().explanation.value)
+        m_why->start();
+    else if ((panel == m_timeline || panel == m_buffers || panel == m_output) &&
+             m_bench.isReportStale())
+        m_bench.run();
+}
+
+void MainWindow::open(const std::filesystem::path& file) {
+    std::error_code ignored;
+    if (file.extension() != handoutEnding && !std::filesystem::exists(file / lessonText, ignored))
+        return m_files.open(file);
+    m_docks.raise(m_lessons);
+    m_lessons->open(file);
 }
 
 void MainWindow::start(const QStringList& files) {
@@ -170,7 +219,7 @@ void MainWindow::start(const QStringList& files) {
     const QString last = m_files.recentFiles().value(0);
     for (const QString& name :
          files.isEmpty() && QFileInfo::exists(last) ? QStringList{last} : files)
-        m_files.open(toPath(name));
+        open(toPath(name));
     if (files.isEmpty() && m_tabs->files().empty())
         m_files.openBundled(examples().front());
 }
@@ -184,7 +233,7 @@ void MainWindow::showTitle() {
 void MainWindow::followReport() {
     const auto& report = m_bench.report();
     m_docks.setCount(m_output, report ? std::ranges::count(report->printed.text, '\n') : 0);
-    if (!report || report->status == Status::Stopped ||
+    if (!report || report->status == Status::Stopped || m_bench.isLive() || m_presenter->isOn() ||
         std::exchange(m_followed, report->status) == report->status)
         return;
 
@@ -192,7 +241,8 @@ void MainWindow::followReport() {
         m_docks.raise(m_buffers);
     else if (report->status != Status::Ok)
         m_docks.raise(m_problems);
-    else if (!report->printed.text.empty() && !m_docks.isInFront(m_buffers))
+    else if (!report->printed.text.empty() && !m_docks.isInFront(m_buffers) &&
+             !m_docks.isInFront(m_lab))
         m_docks.raise(m_output);
     else if (m_docks.isInFront(m_problems) && m_bench.problems().empty())
         m_docks.raise(m_timeline);
@@ -216,6 +266,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files.settleAll());
     if (!event->isAccepted())
         return;
+    m_presenter->leave();
     m_settings.setValue(geometryKey, saveGeometry());
     m_settings.setValue(layoutKey, saveState());
     if (m_bench.device() != nullptr)
@@ -233,8 +284,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
         if (!url.isLocalFile())
             continue;
         const std::filesystem::path file = toPath(url.toLocalFile());
-        dataFormatOf(file) ? dropData(file, mapToGlobal(event->position().toPoint()))
-                           : m_files.open(file);
+        dataFormatOf(file) ? dropData(file, mapToGlobal(event->position().toPoint())) : open(file);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "debugger/debugcommands.h"
 #include "theme/theme.h"
 #include "workflow/historykeeper.h"
+#include "workflow/livemode.h"
 #include "workflow/studies.h"
 #include "workspace/docks.h"
 #include "workspace/filecommands.h"
@@ -12,7 +13,10 @@
 namespace kiln {
 
 class ComparePanel;
+class LabPanel;
 class LaunchPanel;
+class LessonPanel;
+class Presenter;
 class TunePanel;
 class WhyPanel;
 
@@ -34,6 +38,8 @@ protected:
 private:
     void addPanels();
     [[nodiscard]] RunActions makeRunActions();
+    void open(const std::filesystem::path& file);
+    void fillPanel(const QString& title);
     void showTitle();
     void followReport();
     void reveal(const Diagnostic& problem);
@@ -49,7 +55,11 @@ private:
     DebugCommands m_debugCommands;
     Studies m_studies;
     HistoryKeeper m_history;
+    LiveMode m_live;
     Docks m_docks;
+    std::unique_ptr<Presenter> m_presenter;
+    LessonPanel* m_lessons = nullptr;
+    LabPanel* m_lab = nullptr;
     LaunchPanel* m_launch = nullptr;
     ComparePanel* m_compare = nullptr;
     TunePanel* m_tune = nullptr;

@@ -1,5 +1,9 @@
 #include "workspace/menus.h"
 
+#include "lab/presenter.h"
+#include "lessons/lessonpanel.h"
+#include "workflow/livemode.h"
+
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenuBar>
@@ -162,6 +166,12 @@ void addRunMenu(const MenuTargets& to) {
     menu->addSeparator();
     menu->addActions({to.actions.compare, to.actions.tune, to.actions.explain});
     menu->addSeparator();
+    menu->addAction(to.actions.live);
+    // Nothing keeps this one: it is to be a decision each time.
+    menu->addAction(tr("Live on &Any Device, a GPU Too"),
+                    [&live = to.live](bool on) { live.setTrustsAnyDevice(on); })
+        ->setCheckable(true);
+    menu->addSeparator();
     addSwitch(menu, tr("Check &Bounds after Each Change"), to.settings, checksBoundsKey,
               [&bench = to.bench](bool on) { bench.setChecksBounds(on); });
     addChoice(menu, tr("&Time Limit for a Pass"),
@@ -182,6 +192,26 @@ void addDebugMenu(const MenuTargets& to) {
     menu->addActions(to.debug.breakpointActions());
 }
 
+void addTeachMenu(const MenuTargets& to) {
+    QMenu* menu = to.window.menuBar()->addMenu(tr("&Teach"));
+    const auto addForLessons = [&](const QString& text, const QKeySequence& keys,
+                                   void (LessonPanel::*act)()) {
+        menu->addAction(text, keys, [to, act] {
+            to.docks.raise(&to.lessons);
+            (to.lessons.*act)();
+        });
+    };
+    addForLessons(tr("&Check My Answer"), QKeySequence("Ctrl+Return"), &LessonPanel::check);
+    addForLessons(tr("&Open Lesson…"), {}, &LessonPanel::chooseAndOpen);
+    addForLessons(tr("&Hand Out This Lesson…"), {}, &LessonPanel::handOut);
+    addForLessons(tr("&Grade Answers…"), {}, &LessonPanel::grade);
+    menu->addSeparator();
+    menu->addAction(tr("&Present"), QKeySequence("F12"), &to.presenter, &Presenter::toggle);
+    menu->addAction(tr("&Add Scene…"), QKeySequence("Shift+F12"), &to.presenter,
+                    &Presenter::addScene);
+    menu->addAction(tr("&Edit Scenes"), &to.presenter, &Presenter::editScenes);
+}
+
 } // namespace
 
 void createMenus(const MenuTargets& targets) {
@@ -190,6 +220,7 @@ void createMenus(const MenuTargets& targets) {
     addViewMenu(targets);
     addRunMenu(targets);
     addDebugMenu(targets);
+    addTeachMenu(targets);
     targets.window.menuBar()
         ->addMenu(tr("&Help"))
         ->addAction(tr("&About Kiln"), [&window = targets.window] {

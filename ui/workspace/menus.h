@@ -8,6 +8,10 @@
 
 namespace kiln {
 
+class LessonPanel;
+class LiveMode;
+class Presenter;
+
 /// What the menus act on.
 struct MenuTargets {
     QMainWindow& window;
@@ -20,6 +24,9 @@ struct MenuTargets {
     QSettings& settings;
     RunActions actions;
     DebugCommands& debug;
+    LiveMode& live;
+    LessonPanel& lessons;
+    Presenter& presenter;
 };
 
 /// Fills the window's menu bar, and applies the settings that its entries keep.

@@ -34,7 +34,12 @@ void offerMacros(Banner& banner, const Workbench& bench, SetupEditor& editor) {
 
 } // namespace
 
-void addNotices(EditorTabs& tabs, Workbench& bench, SetupEditor& editor) {
+void addNotices(EditorTabs& tabs, Workbench& bench, SetupEditor& editor, LiveMode& live) {
+    Banner* standIn = tabs.addBanner();
+    QObject::connect(&live, &LiveMode::noticeChanged, standIn, [standIn, &live] {
+        live.notice().empty() ? standIn->hide()
+                              : standIn->present(Severity::Note, sentence(live.notice()));
+    });
     Banner* devices = tabs.addBanner();
     Banner* macros = tabs.addBanner();
     QObject::connect(&bench, &Workbench::devicesChanged, devices,

@@ -16,8 +16,8 @@ RunBar::RunBar(Workbench& bench, SetupEditor& editor, const RunActions& actions)
         box->setFixedWidth(width);
         addWidget(box);
     }
-    addActions(
-        {actions.run, actions.stop, actions.check, actions.debug, actions.compare, actions.tune});
+    addActions({actions.run, actions.stop, actions.check, actions.debug, actions.compare,
+                actions.tune, actions.live});
     widgetForAction(actions.run)->setProperty(Style::primaryProperty, true);
 
     m_mark->setAutoRaise(true);

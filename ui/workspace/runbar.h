@@ -15,6 +15,7 @@ struct RunActions {
     QAction* compare;
     QAction* tune;
     QAction* explain;
+    QAction* live;
 };
 
 /// The device, the kernel, what can be done with them, and the verdict.

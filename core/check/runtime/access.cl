@@ -43,6 +43,12 @@ KILN_APART void kiln_reach(__global KilnLog* log, int region, ulong end) {
 // Races, and reads of what nothing wrote. `lanes` has a bit for each lane in use, or is 0 for all.
 KILN_INLINE void kiln_watch(KILN_SELF, uint site, uint operation, bool isLocal, int region,
                             ulong offset, uint bytes, uint lanes, uint laneBytes, uint hash) {
+#if KILN_SURVEY
+    if (!isLocal && k->busy != 0) {
+        atomic_or(k->busy, 1U << k->globalId % 32);
+        k->busy = 0;
+    }
+#endif
 #if KILN_RACES || KILN_RECORDING
     const KilnRegion known = k->regions[region];
     const uint shift = isLocal ? KILN_LOCAL_SHIFT : KILN_GLOBAL_SHIFT;

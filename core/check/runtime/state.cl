@@ -80,6 +80,10 @@ typedef struct {
     uint at, room, lastRegion;
     ulong lastOffset;
 #endif
+#if KILN_SURVEY
+    // The word with this work-item's bit, until it has touched global memory.
+    __global uint* busy;
+#endif
 } KilnState;
 
 #define KILN_SELF __private KilnState* k

@@ -3,16 +3,35 @@
 
 #if KILN_RECORDING
 
-KILN_INLINE void kiln_choose(KILN_SELF, __global uint* tape, uint launch, ulong item) {
-    const uint recorded = k->log->recordedLaunch;
-    if (launch == 0 ? recorded != 0 && recorded != k->launch : launch != k->launch)
-        return;
+KILN_INLINE bool kiln_is_wanted(__global KilnLog* log, uint own, uint launch) {
+    const uint recorded = log->recordedLaunch;
+    return launch == 0 ? recorded == 0 || recorded == own : launch == own;
+}
+
+// Whether this is the group of the work-item at position `item`, in the launch that is wanted.
+KILN_INLINE bool kiln_is_chosen(__global KilnLog* log, uint own, uint launch, ulong item) {
+    bool chosen = kiln_is_wanted(log, own, launch);
     for (uint axis = 0; axis < 3; ++axis) {
-        if (item % get_global_size(axis) / get_local_size(axis) != get_group_id(axis))
-            return;
+        chosen &= item % get_global_size(axis) / get_local_size(axis) == get_group_id(axis);
         item /= get_global_size(axis);
     }
-    if (item != 0)
+    return chosen && item == 0;
+}
+
+#if KILN_SURVEY
+// A survey has a counter, then each group's turn, and then a bit for each work-item.
+KILN_INLINE void kiln_take_turn(KILN_SELF, __global uint* survey, uint launch) {
+    if (!kiln_is_wanted(k->log, k->launch, launch))
+        return;
+    const uint group = k->item >> k->localBits;
+    if (k->localId == 0 && group < KILN_ORDERED_GROUPS)
+        survey[1 + group] = atomic_inc(survey);
+    k->busy = survey + 1 + KILN_ORDERED_GROUPS + k->globalId / 32;
+}
+#endif
+
+KILN_INLINE void kiln_choose(KILN_SELF, __global uint* tape, uint launch, ulong item) {
+    if (!kiln_is_chosen(k->log, k->launch, launch, item))
         return;
     k->log->recordedLaunch = k->launch;
     k->log->recordedShape = k->groupShape;

@@ -1,8 +1,11 @@
 #include "worker/client/process.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
@@ -133,6 +136,44 @@ Process::Exit Process::reap() {
     while (readErrors()) {
     }
     return m_exit;
+}
+
+Process::Exit Process::reap(Deadline deadline) {
+    for (siginfo_t ended{}; waitid(P_PID, m_id, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+                            ended.si_pid == 0 && std::chrono::steady_clock::now() < deadline;) {
+        readErrors();
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    return reap();
+}
+
+Outcome<ProcessResult> runToEnd(const std::filesystem::path& program,
+                                std::vector<std::string> arguments, std::string_view input,
+                                const ProcessLimits& limits) {
+    const auto started = Process::start(program, std::move(arguments));
+    if (!started)
+        return fail(Status::Invalid, Code::File,
+                    fmt::format("{} cannot be started: {}.", program.string(), started.error()));
+    Process& process = **started;
+    const std::stop_callback stopper(limits.stop, [&] { process.kill(); });
+    process.send(input);
+    process.endInput();
+    const auto deadline = std::chrono::steady_clock::now() + limits.time;
+    ProcessResult result;
+    for (std::string bytes; std::chrono::steady_clock::now() < deadline &&
+                            process.receive(bytes, deadline) == Process::Reception::Data;) {
+        if ((result.output += bytes).size() > limits.outputBytes)
+            return fail(Status::Crash, Code::Crash,
+                        fmt::format("it wrote more than {}.", formatBytes(limits.outputBytes)));
+    }
+    result.exit = process.reap(deadline);
+    result.errors = process.errorOutput();
+    if (limits.stop.stop_requested())
+        return tl::unexpected(Failure{Status::Stopped});
+    if (std::chrono::steady_clock::now() >= deadline)
+        return fail(Status::Timeout, Code::Timeout,
+                    fmt::format("it did not end within {}.", formatDuration(limits.time)));
+    return result;
 }
 
 std::filesystem::path workerProgram() {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "data/basics.h"
+#include "plan/outcome.h"
 
 #include <chrono>
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 
 namespace kiln {
 
@@ -41,6 +42,8 @@ public:
     void kill();
     /// Kills the process if it still lives, and waits until it is gone.
     Exit reap();
+    /// Lets it end by itself first, which it may do some time after it has closed its output.
+    Exit reap(Deadline deadline);
 
     /// The end of what it wrote to standard error.
     [[nodiscard]] const std::string& errorOutput() const { return m_errorOutput; }
@@ -61,6 +64,25 @@ private:
     bool m_inputEnded = false;
     std::string m_errorOutput;
 };
+
+struct ProcessResult {
+    std::string output;
+    /// The end of what it wrote to standard error.
+    std::string errors;
+    Process::Exit exit;
+};
+
+struct ProcessLimits {
+    Nanoseconds time{};
+    std::size_t outputBytes = 0;
+    std::stop_token stop;
+};
+
+/// Gives a program all its input, and takes all its output. A failure is `Invalid` if it cannot be
+/// started, `Crash` if it writes too much, or else `Timeout` or `Stopped`.
+[[nodiscard]] Outcome<ProcessResult> runToEnd(const std::filesystem::path& program,
+                                              std::vector<std::string> arguments,
+                                              std::string_view input, const ProcessLimits& limits);
 
 /// Where `kiln-worker` is: beside the running program.
 [[nodiscard]] std::filesystem::path workerProgram();

@@ -35,7 +35,7 @@ struct WarmUp {
 struct BuildPlan {
     using Reply = Built;
     Plan plan;
-    bool ahead = false;
+    Ahead ahead = Ahead::No;
 };
 
 struct RunPlan {
@@ -76,7 +76,7 @@ constexpr std::size_t printfLimit = std::size_t{1} << 20;
 using Request =
     std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan, LoadPlan,
                  TrySteps, TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
-                 MismatchQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
+                 MismatchQuery, ExpectedQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
 using Message = std::variant<Stage, Printed, Failure, Done, DriverList, std::vector<Device>, Built,
                              Pass, Samples, Page, std::vector<Range>, Histogram,
                              std::vector<double>, std::optional<std::uint64_t>, Bytes, std::string>;

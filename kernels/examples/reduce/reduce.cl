@@ -1,7 +1,7 @@
 // Reduction in local memory: each work-group adds up its part of an array.
 //
 // Work-groups cannot wait for each other, so each leaves a partial sum. The local size must be a
-// power of two.
+// power of two. Compare shows the faster kernels of ladder.cl beside this one.
 __kernel void reduce(__global const float* input, __global float* partial, __local float* scratch,
                      const int n) {
     const int i = get_global_id(0);

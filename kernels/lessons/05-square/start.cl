@@ -1,0 +1,3 @@
+__kernel void square(__global const float* input, __global float* output) {
+    // Square one element.
+}

@@ -1,0 +1,5 @@
+__kernel void add_two(__global int* data, const int n) {
+    const int i = get_global_id(0);
+    if (i < n)
+        data[i] += 2;
+}

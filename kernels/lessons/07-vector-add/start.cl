@@ -1,0 +1,1 @@
+// Write the kernel vector_add here.

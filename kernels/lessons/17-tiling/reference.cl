@@ -1,0 +1,12 @@
+// What F5 holds your result to.
+__kernel void reference(__global const float* a, __global const float* b, __global float* c,
+                        const int m, const int n, const int k) {
+    const int column = get_global_id(0);
+    const int row = get_global_id(1);
+    if (row >= m || column >= n)
+        return;
+    float sum = 0.0f;
+    for (int j = 0; j < k; ++j)
+        sum += a[row * k + j] * b[j * n + column];
+    c[row * n + column] = sum;
+}
