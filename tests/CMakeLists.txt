@@ -36,7 +36,8 @@ target_link_libraries(kiln-core-tests PRIVATE
     kiln_test_support kiln_opencl GTest::gtest_main nlohmann_json::nlohmann_json)
 
 kiln_tests(kiln-check-tests
-    check/checking_test.cpp check/debugger_test.cpp check/equivalence_test.cpp check/suite_test.cpp)
+    check/checking_test.cpp check/debugger_test.cpp check/equivalence_test.cpp check/suite_test.cpp
+    check/warps_test.cpp)
 target_link_libraries(kiln-check-tests PRIVATE kiln_test_support GTest::gtest_main)
 
 kiln_tests(kiln-measure-tests
@@ -44,13 +45,18 @@ kiln_tests(kiln-measure-tests
     measure/tune_test.cpp)
 target_link_libraries(kiln-measure-tests PRIVATE kiln_test_support GTest::gtest_main)
 
+kiln_tests(kiln-lesson-tests lessons/course_test.cpp lessons/grading_test.cpp)
+target_link_libraries(kiln-lesson-tests PRIVATE
+    kiln_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+
 kiln_tests(kiln-ui-tests
-    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/main.cpp ui/results_test.cpp
-    ui/studies_test.cpp)
+    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/lab_test.cpp
+    ui/lessons_test.cpp ui/main.cpp ui/results_test.cpp ui/studies_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
-    bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/main.cpp
+    bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/lab.cpp
+    bench/main.cpp
     bench/stalls.cpp bench/tuning.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE

@@ -226,7 +226,7 @@ std::string Rewriter::kernelPrologue(const Function& kernel) {
     if (m_probes.recording)
         text += "kiln_choose(kiln_self, kiln_tape, kiln_wanted_launch, kiln_wanted_item);\n";
     if (m_probes.survey)
-        text += "if (!kiln_alone) kiln_take_turn(kiln_self, kiln_survey, kiln_wanted_launch);\n";
+        text += "if (!kiln_alone) kiln_enrol(kiln_self, kiln_survey, kiln_wanted_launch);\n";
     for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
         const syntax::Variable& parameter = *kernel.parameters[index];
         const Type& type = *parameter.type;

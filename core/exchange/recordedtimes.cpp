@@ -81,7 +81,10 @@ void RecordedTimes::add(const Measurement& result, std::chrono::sys_days day) {
     auto& device = m_devices[result.device];
     device.first = fmt::format("{}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
                                unsigned{date.day()});
-    device.second[result.identity] = result;
+    Measurement& kept = device.second[result.identity];
+    const Measurement earlier = std::exchange(kept, result);
+    if (!kept.hasTransfers())
+        std::tie(kept.upload, kept.download) = std::tie(earlier.upload, earlier.download);
 }
 
 std::vector<Measurement> RecordedTimes::of(std::uint64_t identity,

@@ -50,7 +50,7 @@ std::string encode(const Assignment& assignment) {
         Wire ports = Wire::array();
         for (const Port& port : trial.ports)
             ports.push_back({port.step, port.argument, port.name, port.type, port.shape, port.bytes,
-                             hexOf(port.start), port.wanted});
+                             hexOf(port.start), port.wanted, port.unwritten});
         trials.push_back({trial.project, trial.source, ports});
     }
     return onWire({assignment.kind, files, assignment.answerName, trials, assignment.recordsGroup,
@@ -68,7 +68,7 @@ Result<Assignment> decodeAssignment(std::string_view text) try {
             assignment.trials.emplace_back(AssignedTrial{each.at(0), each.at(1)});
         for (const Wire& port : each.at(2))
             trial.ports.push_back({port.at(0), port.at(1), port.at(2), port.at(3), port.at(4),
-                                   port.at(5), fromHex<Bytes>(port.at(6)), port.at(7)});
+                                   port.at(5), fromHex<Bytes>(port.at(6)), port.at(7), port.at(8)});
     }
     if (!json.at(6).is_null())
         assignment.writerOf = {json[6].at(0), json[6].at(1)};

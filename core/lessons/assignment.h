@@ -19,6 +19,8 @@ struct Port {
     /// Empty where the lesson gives it no fill.
     Bytes start;
     bool wanted = false;
+    /// Whether it starts with no contents at all, which an answer may not take for zeros.
+    bool unwritten = false;
 };
 
 struct AssignedTrial {

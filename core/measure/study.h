@@ -28,6 +28,8 @@ struct Measurement {
     /// Stands for the code, launches and data, on any machine; see `identityOf`.
     std::uint64_t identity = 0;
 
+    /// A slider does not time them.
+    [[nodiscard]] bool hasTransfers() const { return upload + download > Nanoseconds(); }
     [[nodiscard]] Nanoseconds time(bool withTransfers) const {
         return timing->median + (withTransfers ? upload + download : Nanoseconds());
     }

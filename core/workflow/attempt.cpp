@@ -68,13 +68,18 @@ Outcome<Setup> setupFor(const Assignment& assignment, const AssignedTrial& trial
     if (Project renamed = setup.project;
         !isSetup && nameArgumentsByPosition(renamed, setup.analysis.kernels))
         setup = deriveSetup(setup, renamed, target);
+    // A set-up is the very thing that is marked, so what is doubtful in it is wrong.
+    for (Diagnostic& problem : setup.problems)
+        problem.severity =
+            isSetup && problem.severity == Severity::Warning ? Severity::Error : problem.severity;
     if (const auto obstacle = obstacleTo(setup))
         return tl::unexpected(*obstacle);
     return setup;
 }
 
 /// Gives the ports' buffers their contents.
-Outcome<std::vector<BufferId>> connectPorts(Plan& plan, std::span<const Port> ports) {
+Outcome<std::vector<BufferId>> connectPorts(Setup& setup, std::span<const Port> ports) {
+    Plan& plan = setup.plan;
     const std::vector<const Launch*> steps = plan.steps();
     std::vector<BufferId> buffers;
     for (const Port& port : ports) {
@@ -94,6 +99,13 @@ Outcome<std::vector<BufferId>> connectPorts(Plan& plan, std::span<const Port> po
                                     counted(volumeOf(port.shape), "number"), port.type));
         if (!port.start.empty())
             buffer.start = {Pattern{port.start}};
+        if (port.unwritten) {
+            buffer.start = {Poison()};
+            // The checker would take what is only added to as starting at zero.
+            findNamed(setup.analysis.kernels, steps[port.step]->kernel)
+                ->arguments[port.argument]
+                .usage.accumulates = false;
+        }
     }
     return buffers;
 }
@@ -116,7 +128,7 @@ Outcome<Attempted> attemptKernels(const Assignment& assignment, const AssignedTr
                                   const Device& device, WorkerPool& pool, const Watch& watch) {
     auto made = setupFor(assignment, trial, device);
     const auto buffers =
-        made.and_then([&](Setup& setup) { return connectPorts(setup.plan, trial.ports); });
+        made.and_then([&](Setup& setup) { return connectPorts(setup, trial.ports); });
     if (!buffers)
         return tl::unexpected(buffers.error());
     const auto setup = std::make_shared<const Setup>(std::move(*made));
@@ -133,13 +145,14 @@ Outcome<Attempted> attemptKernels(const Assignment& assignment, const AssignedTr
     }
 
     CheckReport report = checkSetup(setup, device, pool, {}, watch);
-    // What cannot be checked does not pass.
+    // What cannot be checked does not pass, nor does taking an output to start at zero.
     for (Diagnostic& each : report.diagnostics)
-        each.severity = each.code == Code::Unchecked ? Severity::Error : each.severity;
-    if (!report.isClean())
-        return tl::unexpected(Failure{
-            std::min(report.status, report.status == Status::Ok ? Status::Fault : report.status),
-            report.diagnostics});
+        each.severity = each.code == Code::Unchecked || each.code == Code::Uninitialized
+                            ? Severity::Error
+                            : each.severity;
+    if (!report.isClean() || hasErrors(report.diagnostics))
+        return tl::unexpected(Failure{report.status == Status::Ok ? Status::Fault : report.status,
+                                      report.diagnostics});
     attempted.figures.at(static_cast<std::size_t>(Demand::GlobalReads)).value =
         static_cast<double>(report.checked->total().globalLoads);
 

@@ -95,6 +95,19 @@ Outcome<Candidate> Yardstick::candidateFor(const Setup& other) const {
     return candidate;
 }
 
+Project withoutIdleMacros(const Setup& setup) {
+    Project project = setup.project;
+    for (Parameter& parameter : project.parameters) {
+        parameter.define =
+            parameter.define && (project.options.find(parameter.name) != std::string::npos ||
+                                 std::ranges::any_of(setup.texts, [&](const auto& file) {
+                                     return file.second.find(parameter.name) != std::string::npos ||
+                                            file.second.find("##") != std::string::npos;
+                                 }));
+    }
+    return project;
+}
+
 void noteFailure(const Failure& failure, Measurement& result) {
     const auto reason =
         std::ranges::find(failure.diagnostics, Severity::Error, &Diagnostic::severity);

@@ -38,6 +38,9 @@ private:
     bool m_byResults = false;
 };
 
+/// The set-up's project, less the macros that its sources never name: they must not cost a build.
+[[nodiscard]] Project withoutIdleMacros(const Setup& setup);
+
 /// Gives a result the status of a pass, or of the failure to make one.
 void judge(const Outcome<Pass>& pass, const Candidate& candidate, Measurement& result);
 void noteFailure(const Failure& failure, Measurement& result);

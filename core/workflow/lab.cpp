@@ -21,6 +21,7 @@ Lab::Lab(Workbench& bench) : m_bench(bench) {
     connect(&bench, &Workbench::revised, this, &Lab::stopWork);
     connect(&bench, &Workbench::stopRequested, this, [this] {
         stopWork();
+        m_armedRevision.reset();
         Q_EMIT changed();
     });
     connect(&bench, &Workbench::stateChanged, this, &Lab::pump);
@@ -245,6 +246,8 @@ void Lab::measureNext(Rig& rig) {
                                Q_EMIT changed();
                            });
     };
+    if (rig.wanted.empty() && isArmed() && !m_knobs.empty() && !rig.points.contains(m_settings))
+        rig.wanted.push_back(m_settings);
     if (!rig.wanted.empty()) {
         const Settings settings = rig.wanted.front();
         rig.wanted.pop_front();

@@ -222,6 +222,7 @@ Outcome<void> Marker::addTrial(const Lesson& lesson, const std::shared_ptr<const
                 continue;
             const Buffer& buffer = key.plan.buffers[use->buffer];
             Port& port = trial.ports.emplace_back(portFor(buffer, *steps[step], step, argument));
+            port.unwritten = buffer.startsPoisoned();
             if (buffer.hasFill)
                 port.start =
                     worker.call(PageQuery{use->buffer, 0, buffer.elements()}, watch).value().before;

@@ -2,6 +2,7 @@
 
 #include "data/files.h"
 
+#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 
 #include <set>
@@ -36,7 +37,10 @@ Result<RecordedTimes> readRecorded(const std::filesystem::path& file, const Unsa
 std::uint64_t identityOf(const Setup& setup) {
     if (!setup.hasProgram())
         return 0;
-    std::string text = setup.plan.programs.front().text + setup.plan.programs.front().options;
+    std::string text = setup.project.options;
+    for (const std::filesystem::path& file : setup.analysis.files)
+        text += "|" +
+                boost::erase_all_copy(setup.texts.contains(file) ? setup.texts.at(file) : "", "\r");
     for (const auto& [name, value] : setup.parameters)
         text += fmt::format("|{}={}", name, toText(value));
     for (const BufferSpec& buffer : setup.project.buffers)
@@ -91,6 +95,8 @@ void addRecorded(Study& study, const Setup& setup) {
         if (!done.emplace(live.variant, live.position).second)
             continue;
         for (Measurement recorded : times->of(live.identity, study.devices)) {
+            if (live.hasTransfers() && !recorded.hasTransfers())
+                continue;
             std::tie(recorded.variant, recorded.parameters, recorded.position) =
                 std::tie(live.variant, live.parameters, live.position);
             study.results.push_back(std::move(recorded));

@@ -23,8 +23,9 @@ Positions::Positions(std::shared_ptr<const Setup> setup, std::vector<Knob> knobs
 std::shared_ptr<const Setup> Positions::setupAt(const Settings& settings) {
     if (const std::scoped_lock lock(m_mutex); m_setups.contains(settings))
         return m_setups.at(settings);
-    auto setup = std::make_shared<const Setup>(deriveSetup(
-        *m_setup, withSettings(m_setup->project, m_knobs, settings), {m_inventory, &m_device}));
+    auto setup = std::make_shared<const Setup>(
+        deriveSetup(*m_setup, withSettings(withoutIdleMacros(*m_setup), m_knobs, settings),
+                    {m_inventory, &m_device}));
     const std::scoped_lock lock(m_mutex);
     return m_setups.try_emplace(settings, std::move(setup)).first->second;
 }
@@ -49,7 +50,8 @@ void Positions::compile(const Settings& settings, std::shared_ptr<Worker>& helpe
                         const Watch& watch) {
     const auto setup = setupAt(settings);
     if (obstacleTo(*setup) || m_device.address.machine.isRemote() ||
-        (!m_device.isPocl() && setup->plan.programs == m_setup->plan.programs))
+        (!m_device.isPocl() &&
+         setup->plan.programs == setupAt(ownSettings(m_knobs))->plan.programs))
         return;
     if (!helper || !helper->isSound())
         helper = openWorker(m_device.address);

@@ -41,20 +41,6 @@ struct Trial {
     bool done = false;
 };
 
-/// A macro that the sources never name changes nothing, so it must not cost a build.
-Project withoutIdleMacros(const Setup& setup) {
-    Project project = setup.project;
-    for (Parameter& parameter : project.parameters) {
-        parameter.define =
-            parameter.define && (project.options.find(parameter.name) != std::string::npos ||
-                                 std::ranges::any_of(setup.texts, [&](const auto& file) {
-                                     return file.second.find(parameter.name) != std::string::npos ||
-                                            file.second.find("##") != std::string::npos;
-                                 }));
-    }
-    return project;
-}
-
 /// Puts the trials' programs into one, if they differ and the driver takes that.
 void buildTogether(std::span<Trial* const> trials, Station& station, const Watch& watch) {
     std::vector<const Analysis*> versions;

@@ -35,5 +35,8 @@ void debugging();
 void verdicts();
 void profiling();
 void tuning();
+void sliders();
+void ladders();
+void warpModel();
 
 } // namespace kiln::bench

@@ -97,7 +97,10 @@ int main(int argc, char** argv) {
                                           {"debugging", &debugging},
                                           {"verdicts", &verdicts},
                                           {"profile", &profiling},
-                                          {"tuning", &tuning}}) {
+                                          {"tuning", &tuning},
+                                          {"sliders", &sliders},
+                                          {"ladders", &ladders},
+                                          {"model", &warpModel}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

@@ -21,6 +21,7 @@ public:
         refreshIfDue();
     }
 
+    [[nodiscard]] bool isInSight() const { return m_inSight; }
     [[nodiscard]] virtual bool isUpToDate() const { return !m_outdated || !m_inSight; }
 
     /// Has `refresh` called soon, or when the panel next comes into sight. Each panel refreshes in

@@ -107,6 +107,11 @@ void CodeEditor::applyTheme() {
     setCaretForegroundColor(theme.text);
     setCaretLineBackgroundColor(theme.currentLine);
     setCaretLineVisible(isCode(m_syntax));
+    // Nobody in an audience can scroll.
+    if (isCode(m_syntax)) {
+        setWrapMode(typeScale() > 1 ? WrapWord : WrapNone);
+        setWrapIndentMode(WrapIndentIndented);
+    }
     m_marginDigits = 0;
     fitMargin();
     Q_EMIT themeApplied();

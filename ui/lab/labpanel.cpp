@@ -33,14 +33,12 @@ LabPanel::LabPanel(Workbench& bench, SetupEditor& editor, Selection& selection)
     for (QWidget* page :
          std::initializer_list<QWidget*>{m_time, m_items, m_warps, m_diagram, m_invalid})
         m_views->addWidget(page);
-    auto* left = new QWidget;
-    left->setFixedWidth(fontMetrics().averageCharWidth() * 28);
-    stack(left, {row({m_apply, m_reset, nullptr}, {10, 4, 4, 4}), m_sliders});
+    stack(m_controls, {row({m_apply, m_reset, nullptr}, {10, 4, 4, 4}), m_sliders});
     auto* right = new QWidget;
     stack(right,
           {row({m_choice, m_kernel, nullptr, m_time->tools(), m_items->tools(), m_warps->tools()}),
            views});
-    content()->setLayout(row({left, right}, {}));
+    content()->setLayout(row({m_controls, right}, {}));
 
     connect(&m_lab, &Lab::changed, this, &LazyPanel::invalidate);
     connect(&m_lab, &Lab::setupChanged, this, &LabPanel::turnToWanted, Qt::QueuedConnection);
@@ -50,14 +48,24 @@ LabPanel::LabPanel(Workbench& bench, SetupEditor& editor, Selection& selection)
 }
 
 void LabPanel::setInSight(bool inSight) {
-    m_watched = inSight;
-    watch();
     LazyPanel::setInSight(inSight);
+    watch();
+}
+
+/// In a tall panel, as in a presentation, the sliders stand above the view.
+void LabPanel::resizeEvent(QResizeEvent* /*event*/) {
+    const bool tall = 5 * height() > 3 * width();
+    const int line = fontMetrics().height();
+    static_cast<QBoxLayout*>(content()->layout())
+        ->setDirection(tall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_controls->setMaximumSize(tall ? QSize(QWIDGETSIZE_MAX, 8 * line)
+                                    : QSize(14 * line, QWIDGETSIZE_MAX));
+    m_controls->setMinimumWidth(tall ? 0 : 14 * line);
 }
 
 void LabPanel::watch() {
-    m_lab.setWatched(m_watched);
-    m_inspector.setWatched(m_watched &&
+    m_lab.setWatched(isInSight());
+    m_inspector.setWatched(isInSight() &&
                            (m_choice->current() == Items || m_choice->current() == Warps));
     invalidate();
 }

@@ -26,6 +26,7 @@ public:
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     enum Page : std::uint8_t { Time, Items, Warps, Diagram };
@@ -36,8 +37,8 @@ private:
     Workbench& m_bench;
     Lab m_lab;
     Inspector m_inspector;
-    bool m_watched = false;
     std::optional<LabView> m_wanted;
+    QWidget* m_controls = new QWidget;
     Sliders* m_sliders;
     QPushButton* m_apply;
     QPushButton* m_reset;

@@ -2,6 +2,7 @@
 
 #include "workflow/document.h"
 #include "workflow/recordings.h"
+#include "workflow/verdict.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -29,7 +30,7 @@ Presenter::Presenter(QMainWindow& window, Workbench& bench, Docks& docks, Editor
     m_title->setFont(strongFont());
     auto* strip = new QWidget;
     strip->setLayout(
-        row({m_title, nullptr, m_place,
+        row({m_title, nullptr, m_verdict, m_place,
              iconButton("left", tr("Previous scene (Page Up)"), [this] { showScene(m_index - 1); }),
              iconButton("right", tr("Next scene (Page Down)"), [this] { showScene(m_index + 1); }),
              iconButton("close", tr("Stop presenting (Esc)"), [this] { leave(); })},
@@ -40,6 +41,12 @@ Presenter::Presenter(QMainWindow& window, Workbench& bench, Docks& docks, Editor
     m_bar->addWidget(strip);
     window.addToolBar(m_bar);
     m_bar->hide();
+    connect(&bench, &Workbench::stateChanged, this, [this] {
+        const auto& report = m_bench.report();
+        m_verdict->setText(report && !m_bench.isReportStale() ? qs(headline(*report)) + "   "
+                                                              : QString());
+        m_verdict->setColor(report && report->status != Status::Ok ? &Colors::bad : &Colors::text);
+    });
 }
 
 Presenter::~Presenter() {
@@ -69,7 +76,7 @@ Scene Presenter::sceneNow() const {
                 {},
                 m_lab.view()};
     for (const QString& title : m_docks.titlesIn(Qt::BottomDockWidgetArea)) {
-        if (m_docks.isInFront(m_docks.panelTitled(title)))
+        if (m_docks.panelTitled(title)->isInSight())
             scene.views.push_back(title.toStdString());
     }
     return scene;

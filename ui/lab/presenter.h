@@ -43,6 +43,7 @@ private:
     std::function<void(const QString&)> m_fill;
     QToolBar* m_bar = new QToolBar;
     Label* m_title = new Label;
+    Label* m_verdict = new Label;
     Label* m_place = new Label({}, &Colors::dim);
     std::filesystem::path m_folder;
     std::vector<Scene> m_scenes;

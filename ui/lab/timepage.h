@@ -11,6 +11,7 @@ public:
     TimePage(Workbench& bench, Lab& lab);
 
     [[nodiscard]] QWidget* tools() const { return m_tools; }
+    [[nodiscard]] const std::optional<Chart>& chart() const { return m_chart->chart(); }
     void refresh();
 
 private:

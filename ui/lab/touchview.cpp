@@ -114,9 +114,10 @@ void TouchView::paintEvent(QPaintEvent* /*event*/) {
                                                                 qRound(room.width())));
         painter.setPen(colors().dim);
         painter.setFont(smallFont());
-        const int words = (room.height() > 6 * line ? 3 : 1) * painter.fontMetrics().lineSpacing();
+        const int words = (room.height() > 6 * line ? (room.width() > 12 * line ? 2 : 3) : 1) *
+                          painter.fontMetrics().lineSpacing();
         painter.drawText(QRectF(room.left(), room.top() + line, room.width(), words),
-                         Qt::TextWordWrap, qs(array.summary));
+                         Qt::TextWordWrap, qs(array.summary).replace("][", "]\u2060["));
         paintElements(painter, array, room.adjusted(0, line + words + 4, 0, 0));
     }
 }

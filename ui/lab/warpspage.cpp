@@ -36,6 +36,7 @@ WarpsPage::WarpsPage(Inspector& inspector, Selection& selection)
     for (QSpinBox* box : {m_warp, m_visit})
         connect(box, &QSpinBox::valueChanged, this, &WarpsPage::showRequest);
     connect(&selection, &Selection::caretMoved, this, &WarpsPage::followCaret);
+    showRequest();
 }
 
 void WarpsPage::refresh() {

@@ -1,7 +1,6 @@
 #include "lessons/lessonpage.h"
 
 #include "lessons/markdownview.h"
-#include "theme/style.h"
 
 #include <QRadioButton>
 #include <QScrollBar>
@@ -50,7 +49,7 @@ LessonPage::LessonPage(Course& course, Selection& selection, Actions actions)
     m_scroll->setFrameShape(QFrame::NoFrame);
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_check->setProperty(Style::primaryProperty, true);
+    m_check->setFont(strongFont());
     m_check->setToolTip(
         tr("Mark it on several sizes and fresh data, with the checker on (Ctrl+Return)"));
     m_mark->setWordWrap(true);

@@ -25,6 +25,7 @@ LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selec
       m_page(new LessonPage(
           m_course, selection,
           {showPanel, [this] { return openAnswer(); }, [this] { enter(*m_open + 1); }})) {
+    setMinimumWidth(120);
     m_list->setAccessibleName(tr("Lessons"));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setHeaderHidden(true);

@@ -57,14 +57,15 @@ void Docks::giveRoomToRead(const LazyPanel* panel) {
     QDockWidget* dock = entryOf(panel).dock;
     connect(
         dock, &QDockWidget::visibilityChanged, this,
-        [this, panel, dock] {
-            const bool reading =
-                isInFront(panel) && m_window.dockWidgetArea(dock) == Qt::LeftDockWidgetArea;
+        [this, dock](bool visible) {
+            const bool reading = visible && m_window.dockWidgetArea(dock) == Qt::LeftDockWidgetArea;
             const Qt::DockWidgetArea owner =
                 reading ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea;
             if (m_window.corner(Qt::BottomLeftCorner) == owner)
                 return;
             m_window.setCorner(Qt::BottomLeftCorner, owner);
+            m_window.setCorner(Qt::BottomRightCorner,
+                               reading ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea);
             if (m_window.dockWidgetArea(dock) == Qt::LeftDockWidgetArea)
                 m_window.resizeDocks({dock}, {reading ? readingSide : narrowSide}, Qt::Horizontal);
         },
@@ -144,10 +145,6 @@ const Docks::Entry& Docks::entryOf(const LazyPanel* panel) const {
 void Docks::raise(const LazyPanel* panel) {
     entryOf(panel).dock->show();
     entryOf(panel).dock->raise();
-}
-
-bool Docks::isInFront(const LazyPanel* panel) const {
-    return !entryOf(panel).dock->visibleRegion().isEmpty();
 }
 
 void Docks::setCount(const LazyPanel* panel, std::size_t count) {

@@ -14,7 +14,8 @@ public:
 
     /// Panels of one area share it as tabs, in the order in which they are added.
     void add(LazyPanel* panel, const QString& title, Qt::DockWidgetArea home);
-    /// While this panel is in front on the left, that side is wide and reaches the bottom.
+    /// While this panel is in front on the left, that side is wide and reaches the bottom, in place
+    /// of the right.
     void giveRoomToRead(const LazyPanel* panel);
     void reset();
     /// Hides all panels but those with these titles, which go beside the editor.
@@ -29,7 +30,6 @@ public:
     [[nodiscard]] QStringList titlesIn(Qt::DockWidgetAreas areas) const;
 
     void raise(const LazyPanel* panel);
-    [[nodiscard]] bool isInFront(const LazyPanel* panel) const;
     /// Shows a count after the panel's title, unless it is 0.
     void setCount(const LazyPanel* panel, std::size_t count);
     /// One per panel: shows it and gives it the focus.

@@ -241,10 +241,9 @@ void MainWindow::followReport() {
         m_docks.raise(m_buffers);
     else if (report->status != Status::Ok)
         m_docks.raise(m_problems);
-    else if (!report->printed.text.empty() && !m_docks.isInFront(m_buffers) &&
-             !m_docks.isInFront(m_lab))
+    else if (!report->printed.text.empty() && !m_buffers->isInSight() && !m_lab->isInSight())
         m_docks.raise(m_output);
-    else if (m_docks.isInFront(m_problems) && m_bench.problems().empty())
+    else if (m_problems->isInSight() && m_bench.problems().empty())
         m_docks.raise(m_timeline);
 }
 

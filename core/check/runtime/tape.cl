@@ -20,7 +20,7 @@ KILN_INLINE bool kiln_is_chosen(__global KilnLog* log, uint own, uint launch, ul
 
 #if KILN_SURVEY
 // A survey has a counter, then each group's turn, and then a bit for each work-item.
-KILN_INLINE void kiln_take_turn(KILN_SELF, __global uint* survey, uint launch) {
+KILN_INLINE void kiln_enrol(KILN_SELF, __global uint* survey, uint launch) {
     if (!kiln_is_wanted(k->log, k->launch, launch))
         return;
     const uint group = k->item >> k->localBits;

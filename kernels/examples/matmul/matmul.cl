@@ -20,6 +20,8 @@ __kernel void matmul(const int m, const int n, const int k, __global const float
 __kernel void reference(const int m, const int n, const int k, __global const float* a,
                         __global const float* b, __global float* c) {
     const int i = get_global_id(0);
+    if (i >= m * n)
+        return;
     float sum = 0.0f;
     for (int j = k - 1; j >= 0; --j)
         sum += a[i / n * k + j] * b[j * n + i % n];

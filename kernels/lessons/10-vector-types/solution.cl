@@ -1,5 +1,5 @@
-__kernel void vector_add(__global const float* a, __global const float* b, __global float* c,
-                         const int n) {
+__kernel void vector_add(__global const float* a, __global const float* b,
+                         __global float* c, const int n) {
     const int i = get_global_id(0);
     if (4 * i + 4 <= n) {
         vstore4(vload4(i, a) + vload4(i, b), i, c);

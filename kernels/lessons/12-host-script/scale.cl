@@ -1,10 +1,12 @@
-// Multiplies each count by a factor, and adds an offset of its own. It has no guard.
+// Multiplies each count by a factor, and adds an offset of its own. It has
+// no guard.
 #ifndef SHIFT
 #define SHIFT 0
 #endif
 
-__kernel void scale(__global const int* counts, __global const float* offsets,
-                    __global float* result, const float factor) {
+__kernel void scale(__global const int* counts,
+                    __global const float* offsets, __global float* result,
+                    const float factor) {
     const int i = get_global_id(0);
     result[i] = factor * counts[i] + offsets[i] + SHIFT;
 }

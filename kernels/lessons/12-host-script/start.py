@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 FACTOR = 0.5
 
 
-def compute(source: str, counts: NDArray[np.int32], offsets: NDArray[np.float32]) -> NDArray[np.float32]:
+def compute(
+    source: str, counts: NDArray[np.int32], offsets: NDArray[np.float32]
+) -> NDArray[np.float32]:
     context = cl.create_some_context(interactive=False)
     queue = cl.CommandQueue(context)
     kernel = cl.Program(context, source).build().scale
@@ -23,7 +25,8 @@ def compute(source: str, counts: NDArray[np.int32], offsets: NDArray[np.float32]
     global_size = None
     local_size = None
     factor = None
-    kernel(queue, global_size, local_size, counts_buffer, offsets_buffer, result_buffer, factor)
+    arguments = (counts_buffer, offsets_buffer, result_buffer, factor)
+    kernel(queue, global_size, local_size, *arguments)
 
     cl.enqueue_copy(queue, result, result_buffer)
     return result
@@ -31,4 +34,4 @@ def compute(source: str, counts: NDArray[np.int32], offsets: NDArray[np.float32]
 
 if __name__ == "__main__":
     text = Path(__file__).with_name("scale.cl").read_text()
-    print(compute(text, np.arange(32, dtype=np.int32), np.ones(32, np.float32)))
+    print(compute(text, np.arange(32, dtype=np.int32), np.ones(32, "f4")))

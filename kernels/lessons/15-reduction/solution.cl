@@ -1,6 +1,7 @@
-// Each group leaves the sum of its elements in its own element of `partial`.
-__kernel void reduce(__global const int* input, __global int* partial, __local int* scratch,
-                     const int n) {
+// Each group leaves the sum of its elements in its own element of
+// `partial`.
+__kernel void reduce(__global const int* input, __global int* partial,
+                     __local int* scratch, const int n) {
     const int i = get_global_id(0);
     const int own = get_local_id(0);
     scratch[own] = i < n ? input[i] : 0;

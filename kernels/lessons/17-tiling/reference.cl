@@ -1,6 +1,7 @@
 // What F5 holds your result to.
-__kernel void reference(__global const float* a, __global const float* b, __global float* c,
-                        const int m, const int n, const int k) {
+__kernel void reference(__global const float* a, __global const float* b,
+                        __global float* c, const int m, const int n,
+                        const int k) {
     const int column = get_global_id(0);
     const int row = get_global_id(1);
     if (row >= m || column >= n)
