@@ -1,7 +1,7 @@
 add_executable(kiln-worker worker/main.cpp)
 target_link_libraries(kiln-worker PRIVATE kiln_worker_server)
 
-add_executable(kiln-cli cli/commands.cpp cli/common.cpp cli/studycommands.cpp
+add_executable(kiln-cli cli/commands.cpp cli/common.cpp cli/sourcecommands.cpp cli/studycommands.cpp
                cli/teachingcommands.cpp cli/jsonoutput.cpp cli/main.cpp cli/textoutput.cpp)
 target_link_libraries(kiln-cli PRIVATE kiln_workflow CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kiln-cli PRIVATE KILN_VERSION="${PROJECT_VERSION}")

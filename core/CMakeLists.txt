@@ -9,7 +9,7 @@ kiln_layer(data
 target_compile_options(kiln_data PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -ffp-contract=off)
 
 kiln_layer(plan
-    SOURCES buildlog.cpp device.cpp diagnostic.cpp event.cpp oclgrindlog.cpp outcome.cpp plan.cpp
+    SOURCES buildlog.cpp device.cpp diagnostic.cpp edit.cpp event.cpp oclgrindlog.cpp outcome.cpp plan.cpp
             program.cpp shape.cpp
     USES data)
 
@@ -38,13 +38,22 @@ kiln_layer(worker/client
     SOURCES obituary.cpp pool.cpp process.cpp worker.cpp
     USES worker/protocol)
 
+file(READ language/reference.txt REFERENCE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/reference.txt)
+configure_file(language/referencetext.h.in generated/referencetext.h @ONLY)
 kiln_layer(language
     SOURCES accessmodel.cpp analysis.cpp bundle.cpp cursor.cpp formula.cpp joining.cpp layout.cpp
             signature.cpp syntaxreader.cpp syntaxtree.cpp tracer.cpp tracercalls.cpp
             tracerexpressions.cpp unit.cpp vocabulary.cpp
+            # For an editor
+            completion.cpp mistakes.cpp parsed.cpp reference.cpp service.cpp unwrap.cpp warnings.cpp
+            # Porting
+            cudaterms.cpp portdeclarations.cpp portexpressions.cpp portheaders.cpp porting.cpp portpointers.cpp
+            portwords.cpp
     USES plan
     PUBLIC Boost::headers
     PRIVATE LibClang)
+target_include_directories(kiln_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(project
     SOURCES exercise.cpp expression.cpp expressionparser.cpp knobs.cpp machines.cpp project.cpp scope.cpp sources.cpp
@@ -78,7 +87,7 @@ kiln_layer(check
             touches.cpp warps.cpp
     USES project worker/client)
 target_include_directories(kiln_check PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_compile_definitions(kiln_check PRIVATE KILN_CLANG_PROGRAM="${CLANG_PROGRAM}")
+target_compile_definitions(kiln_check PUBLIC KILN_CLANG_PROGRAM="${CLANG_PROGRAM}")
 
 kiln_layer(measure
     SOURCES explanation.cpp profile.cpp sampling.cpp search.cpp station.cpp study.cpp timing.cpp
@@ -93,7 +102,7 @@ kiln_layer(exchange
     SOURCES hostcode.cpp hostcommands.cpp hostcontents.cpp hostexpression.cpp hostwriter.cpp
             phrasebook.cpp
             # Results
-            chart.cpp htmlreport.cpp labchart.cpp recordedtimes.cpp runrecord.cpp scenes.cpp studycharts.cpp studyfiles.cpp trace.cpp
+            chart.cpp htmlreport.cpp labchart.cpp listing.cpp recordedtimes.cpp runrecord.cpp scenes.cpp studycharts.cpp studyfiles.cpp trace.cpp
             tuningjournal.cpp
     USES measure
     PRIVATE nlohmann_json::nlohmann_json)
@@ -108,7 +117,8 @@ kiln_layer(workflow
     SOURCES candidates.cpp check.cpp compare.cpp correction.cpp crew.cpp debugsession.cpp debugsession.h
             document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
             inspector.cpp inspector.h lab.cpp lab.h placement.cpp recordings.cpp slide.cpp
-            attempt.cpp course.cpp course.h grading.cpp livemode.cpp livemode.h marker.cpp scriptattempt.cpp
+            attempt.cpp course.cpp course.h generated.cpp grading.cpp portreview.cpp tools.cpp recovery.cpp recovery.h
+            livemode.cpp livemode.h marker.cpp scriptattempt.cpp
             studies.cpp studies.h tune.cpp tunefinal.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h
     USES project check measure exchange lessons

@@ -2,11 +2,12 @@
 add_library(kiln_ui STATIC
     buffers/bufferchart.cpp buffers/bufferpanel.cpp buffers/buffertable.cpp buffers/heatmap.cpp
     buffers/playbar.cpp
-    common/banner.cpp common/selection.h common/widgets.cpp
+    common/banner.cpp common/choicelist.cpp common/quickpick.cpp common/selection.h common/widgets.cpp
     debugger/cellgrid.cpp debugger/debugcommands.cpp debugger/debugpanel.cpp
     devices/devicepanel.cpp
     editor/codeeditor.cpp editor/editormarks.cpp editor/editortabs.cpp editor/findbar.cpp
-    editor/highlighting.cpp
+    editor/completer.cpp editor/diffdialog.cpp editor/editoredits.cpp editor/fixbuttons.cpp
+    editor/generatedpanel.cpp editor/highlighting.cpp editor/hints.cpp editor/referencepanel.cpp
     lab/devicediagram.cpp lab/itemspage.cpp lab/labpanel.cpp lab/presenter.cpp lab/rangelayout.cpp
     lab/rangeview.cpp lab/sliders.cpp lab/timepage.cpp lab/touchview.cpp lab/warpspage.cpp
     lab/warpview.cpp
@@ -18,6 +19,7 @@ add_library(kiln_ui STATIC
     theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp
     timeline/eventtable.cpp timeline/layout.cpp timeline/timelinepanel.cpp timeline/timelineview.cpp
     workspace/bundled.cpp workspace/docks.cpp workspace/filecommands.cpp workspace/filespanel.cpp
+    workspace/codecommands.cpp workspace/codemenu.cpp workspace/comeback.cpp workspace/portcommands.cpp
     workspace/hostcodepanel.cpp workspace/mainwindow.cpp workspace/menus.cpp workspace/notices.cpp
     workspace/outputpanel.cpp workspace/problemspanel.cpp workspace/runbar.cpp)
 set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)

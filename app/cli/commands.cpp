@@ -21,23 +21,6 @@ std::optional<Extent> itemOf(const Options& options, Findings& findings) {
     return id ? std::optional(*id) : std::nullopt;
 }
 
-/// Reports what keeps a set-up from being used without a driver, and returns whether nothing does.
-bool accept(const Setup& setup, bool withProblems, Findings& findings) {
-    if (hasErrors(setup.analysis.diagnostics) && setup.hasProgram()) {
-        findings.add({Status::BuildError, setup.analysis.diagnostics});
-        append(findings.diagnostics, describeOffers(setup.offers));
-        return false;
-    }
-    if (setup.hasProgram())
-        append(findings.diagnostics, setup.analysis.diagnostics);
-    Diagnostics problems = setup.problems;
-    std::erase_if(problems, [&](const Diagnostic& problem) {
-        return !withProblems && setup.hasProgram() && problem.code != Code::Usage;
-    });
-    findings.add({hasErrors(problems) ? Status::Invalid : Status::Ok, problems});
-    return !hasErrors(problems);
-}
-
 std::vector<SaveQuery> savesFor(const Options& options, const Setup& setup, Findings& findings) {
     std::vector<SaveQuery> saves;
     for (const std::string& save : options.saves) {
@@ -88,13 +71,6 @@ Findings listDevices(const Options& options) {
         if (options.devices.empty() || std::ranges::count(chosen, &device) > 0)
             findings.devices.push_back(device);
     }
-    return findings;
-}
-
-Findings lint(const Options& options) {
-    const Setup setup = loadSetup(requestFor(options), {});
-    Findings findings{.kernels = setup.analysis.kernels};
-    accept(setup, !setup.projectText.empty(), findings);
     return findings;
 }
 

@@ -15,6 +15,7 @@ struct Options {
     double timeoutSeconds = std::chrono::duration<double>(defaultTimeLimit).count();
     bool brief = false;
     bool force = false;
+    bool fixes = false;
     /// `BUFFER=FILE`
     std::vector<std::string> saves;
     std::filesystem::path trace;
@@ -49,13 +50,16 @@ struct Options {
 };
 
 [[nodiscard]] Findings listDevices(const Options& options);
-[[nodiscard]] Findings lint(const Options& options);
 [[nodiscard]] Findings init(const Options& options);
 [[nodiscard]] Findings run(const Options& options);
 [[nodiscard]] Findings checkKernels(const Options& options);
 [[nodiscard]] Findings debug(const Options& options);
 [[nodiscard]] Findings showWarps(const Options& options);
 [[nodiscard]] Findings exportHost(const Options& options);
+
+[[nodiscard]] Findings lint(const Options& options);
+[[nodiscard]] Findings port(const Options& options);
+[[nodiscard]] Findings showGenerated(const Options& options);
 
 [[nodiscard]] Findings compareAll(const Options& options);
 [[nodiscard]] Findings tuneKernels(const Options& options);

@@ -2,6 +2,7 @@
 
 #include "data/files.h"
 #include "project/machines.h"
+#include "workflow/verdict.h"
 
 #include <fmt/core.h>
 
@@ -51,6 +52,22 @@ Inventory discover(WorkerPool& pool, const Options& options, bool everywhere) {
         return inventory;
     inventory.add(discoverRemote(readMachines(inventory.problems)));
     return inventory;
+}
+
+bool accept(const Setup& setup, bool withProblems, Findings& findings) {
+    if (hasErrors(setup.analysis.diagnostics) && setup.hasProgram()) {
+        findings.add({Status::BuildError, setup.analysis.diagnostics});
+        append(findings.diagnostics, describeOffers(setup.offers));
+        return false;
+    }
+    if (setup.hasProgram())
+        append(findings.diagnostics, setup.analysis.diagnostics);
+    Diagnostics problems = setup.problems;
+    std::erase_if(problems, [&](const Diagnostic& problem) {
+        return !withProblems && setup.hasProgram() && problem.code != Code::Usage;
+    });
+    findings.add({hasErrors(problems) ? Status::Invalid : Status::Ok, problems});
+    return !hasErrors(problems);
 }
 
 void write(const fs::path& file, const Result<std::string>& bytes, Findings& findings) {

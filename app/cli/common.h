@@ -16,6 +16,9 @@ namespace kiln::cli {
 [[nodiscard]] std::vector<const Device*> chosenDevices(const Inventory& inventory,
                                                        const Options& options, Findings& findings);
 
+/// Reports what keeps a set-up from being used without a driver, and returns whether nothing does.
+bool accept(const Setup& setup, bool withProblems, Findings& findings);
+
 void write(const std::filesystem::path& file, const Result<std::string>& bytes, Findings& findings);
 
 } // namespace kiln::cli

@@ -2,6 +2,8 @@
 
 #include "check/debugger.h"
 #include "check/warps.h"
+#include "exchange/listing.h"
+#include "language/port.h"
 #include "lessons/marks.h"
 #include "measure/explanation.h"
 #include "workflow/run.h"
@@ -24,6 +26,9 @@ struct Findings {
     std::optional<check::Debugger> debugger;
     /// With a model, the debugger's group is shown by its warps instead.
     std::optional<check::WarpModel> model;
+    /// A port as a diff, with its reasons.
+    std::optional<Ported> review;
+    std::vector<Listing> listings;
     std::vector<Marked> marks;
     std::optional<Study> study;
     std::optional<Explanation> explanation;

@@ -36,6 +36,14 @@ Json diagnosticJson(const Diagnostic& diagnostic) {
               {"code", nameOf(diagnostic.code)},      {"message", diagnostic.message}};
     if (const auto& witness = diagnostic.witness)
         json.update({{"launch", witness->item.launch}, {"work_item", witness->item.id}});
+    for (const Fix& fix : diagnostic.fixes)
+        json["fixes"].push_back(
+            {{"title", fix.title}, {"edits", listOf(fix.edits, [](const TextEdit& edit) {
+                                        return Json{{"file", edit.file},
+                                                    {"offset", edit.offset},
+                                                    {"old", edit.old},
+                                                    {"new", edit.text}};
+                                    })}});
     return json;
 }
 
@@ -198,6 +206,13 @@ void printJson(const Findings& findings) {
         json.update(Json::parse(jsonOf(*findings.explanation)));
     for (std::size_t index = 0; index < findings.profiles.size(); ++index)
         json["devices"][index]["profile"] = Json::parse(writeProfile(findings.profiles[index]));
+    for (const Listing& listing : findings.listings)
+        json["listings"].push_back({{"title", listing.title},
+                                    {"lines", listOf(listing.lines, [](const Listing::Line& line) {
+                                         return Json{{"text", line.text},
+                                                     {"file", line.source.file},
+                                                     {"line", line.source.line}};
+                                     })}});
     if (!findings.marks.empty()) {
         json["results"] = listOf(findings.marks, [&](const Marked& mark) {
             return markJson(mark, findings.devices.front());

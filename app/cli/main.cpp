@@ -33,7 +33,7 @@ public:
 
         add("devices", "List platforms, devices and their properties", listDevices)
             ->add_flag("--brief", m_options.brief, "Only the summary of each device");
-        addWithFile("lint", "Show diagnostics and kernel signatures; needs no device", lint);
+        addSourceCommands();
         addWithFile("init", "Write the guessed project beside a source file", init)
             ->add_flag("--force", m_options.force, "Replace a project that exists");
 
@@ -113,6 +113,21 @@ private:
             ->type_name("NUMBER")
             ->check(CLI::Range(std::uint64_t{1}, mostCommands).description(""));
         return app;
+    }
+
+    void addSourceCommands() {
+        addWithFile("lint", "Show diagnostics and kernel signatures; needs no device", lint)
+            ->add_flag("--fix", m_options.fixes,
+                       "Mend pasted characters and like mistakes in the files");
+        addWithFile("generated", "Show the code that the driver builds, by source line",
+                    showGenerated);
+        CLI::App* app = add("port", "Translate CUDA kernels to OpenCL C", port);
+        app->remove_option(app->get_option("--device"));
+        app->add_option("FILE", m_options.file, "A .cu file")->required()->type_name("");
+        app->add_option("-o,--output", m_options.folder,
+                        "The .cl file to write; without one, only the diff is shown")
+            ->type_name("FILE");
+        app->add_flag("--force", m_options.force, "Replace a file that exists");
     }
 
     void addRecordedTimes(CLI::App* app) {

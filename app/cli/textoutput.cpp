@@ -1,6 +1,7 @@
 #include "findings.h"
 
 #include "check/values.h"
+#include "data/text.h"
 #include "exchange/studyfiles.h"
 #include "workflow/verdict.h"
 
@@ -244,6 +245,33 @@ void printSteps(const check::Debugger& debugger) {
     printTable(rows, "><<");
 }
 
+void printReview(const Ported& review) {
+    std::uint32_t number = 0;
+    auto remark = review.remarks.begin();
+    for (const std::string& line : split(review.text, "\n")) {
+        if (line.starts_with('-') || line.starts_with('+'))
+            fmt::print("{}\n", line);
+        for (++number; remark != review.remarks.end() && remark->location.line <= number; ++remark)
+            fmt::print("{}",
+                       remark->severity == Severity::Note ? "    ^ " + remark->message + '\n' : "");
+    }
+}
+
+void printListing(const Listing& listing) {
+    fmt::print("{}. {}\n\n", listing.title, listing.note);
+    std::vector<Row> rows;
+    Location last;
+    for (const Listing::Line& line : listing.lines) {
+        const bool fresh = std::exchange(last, line.source) != line.source && line.source.line != 0;
+        rows.push_back(
+            {fresh ? fmt::format("{}:{}", std::filesystem::path(last.file).filename().string(),
+                                 last.line)
+                   : "",
+             line.text});
+    }
+    printTable(rows, "<<");
+}
+
 } // namespace
 
 void printText(const Findings& findings) {
@@ -276,12 +304,21 @@ void printText(const Findings& findings) {
                    std::ranges::count(findings.marks, Status::Ok, &Marked::status),
                    findings.marks.size());
     }
+    if (findings.review)
+        printReview(*findings.review);
+    std::ranges::for_each(findings.listings, printListing);
     for (const auto& file : findings.written)
         fmt::print("Wrote {}\n", shortPath(std::filesystem::absolute(file)));
     std::fflush(stdout);
-    for (const Diagnostic& diagnostic : findings.diagnostics)
+    for (const Diagnostic& diagnostic : findings.diagnostics) {
+        // A port's reasons stand in its diff.
+        if (findings.review && diagnostic.severity == Severity::Note)
+            continue;
         fmt::print(stderr, "{}: {}: {}\n", placeOf(diagnostic.location),
                    nameOf(diagnostic.severity), diagnostic.message);
+        for (const Fix& fix : diagnostic.fixes)
+            fmt::print(stderr, "    fix: {}\n", fix.title);
+    }
 }
 
 } // namespace kiln::cli

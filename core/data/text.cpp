@@ -58,6 +58,33 @@ bool isIdentifier(std::string_view text) {
            std::ranges::all_of(text, isIdentifierLetter);
 }
 
+bool containsWord(std::string_view text, std::string_view word) {
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+        if (const std::size_t end = at + word.size();
+            (at == 0 || !isIdentifierLetter(text[at - 1])) &&
+            (end == text.size() || !isIdentifierLetter(text[end])))
+            return true;
+    }
+    return false;
+}
+
+std::optional<int> rankOfMatch(std::string_view name, std::string_view typed, bool fromStart) {
+    if (name.starts_with(typed))
+        return 0;
+    const std::string plain = lowerCase(name);
+    const std::string wanted = lowerCase(typed);
+    if (fromStart && !plain.starts_with(wanted.front()))
+        return std::nullopt;
+    if (const std::size_t at = plain.find(wanted); at != std::string::npos)
+        return at == 0 ? 1 : 2;
+    std::size_t next = 0;
+    for (const char letter : wanted) {
+        if ((next = plain.find(letter, next) + 1) == 0)
+            return std::nullopt;
+    }
+    return 3;
+}
+
 std::string csvText(std::string text) {
     if (text.find_first_of("=+-@\t\r") == 0)
         text.insert(text.begin(), '\'');

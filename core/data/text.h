@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,12 @@ namespace kiln {
 
 /// As a cell of a CSV file. What a spreadsheet would take for a formula gets a `'` before it.
 [[nodiscard]] std::string csvText(std::string text);
+
+[[nodiscard]] bool containsWord(std::string_view text, std::string_view word);
+/// How well `typed` fits a name, 0 being best: as its start, in either case, inside it, or as some
+/// of its letters in order. With `fromStart`, their first letters must agree.
+[[nodiscard]] std::optional<int> rankOfMatch(std::string_view name, std::string_view typed,
+                                             bool fromStart);
 
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 

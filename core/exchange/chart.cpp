@@ -191,7 +191,7 @@ private:
         const auto rows = m_y.ticks((bottom - top) / (bands ? 14 : 32));
         double left = 0;
         for (const auto& [value, label] : rows)
-            left = std::clamp(widthOf(label), left, m_style.width / 3);
+            left = std::clamp(widthOf(label), left, m_style.width * 0.4);
         const double labelRoom = left;
         left += rim + 8;
         double right = 2 * rim;

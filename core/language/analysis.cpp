@@ -2,23 +2,14 @@
 
 #include "data/text.h"
 #include "language/bundle.h"
-#include "language/unit.h"
+#include "language/parsed.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace kiln {
 namespace {
-
-std::vector<std::string> argumentsFor(const SourceSet& sources, const Dialect& dialect) {
-    std::vector<std::string> arguments = clangArguments(dialect, sources.options);
-    for (const Macro& macro : sources.macros)
-        arguments.push_back(fmt::format("-D{}={}", macro.name, macro.value));
-    for (const auto& folder : sources.includeFolders)
-        arguments.push_back("-I" + folder.string());
-    for (const auto& earlier : std::span(sources.sources).first(sources.sources.size() - 1))
-        arguments.insert(arguments.end(), {"-include", earlier});
-    return arguments;
-}
 
 /// In C, the tags and enumerators inside a struct are global too.
 void addGlobalNames(const Cursor& node, std::set<std::string>& names) {
@@ -33,7 +24,48 @@ void addGlobalNames(const Cursor& node, std::set<std::string>& names) {
     }
 }
 
+std::optional<OutlineEntry::Kind> outlineKindOf(const Cursor& node) {
+    using Kind = OutlineEntry::Kind;
+    switch (node.kind()) {
+    case CXCursor_FunctionDecl:
+        if (clang_isCursorDefinition(node.handle()) == 0)
+            return std::nullopt;
+        return isKernel(node) ? Kind::Kernel : Kind::Function;
+    case CXCursor_MacroDefinition:
+        return Kind::Macro;
+    case CXCursor_VarDecl:
+        return Kind::Constant;
+    case CXCursor_TypedefDecl:
+    case CXCursor_StructDecl:
+    case CXCursor_UnionDecl:
+    case CXCursor_EnumDecl:
+        return Kind::Type;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::vector<OutlineEntry> outlineOf(const Parsed& parsed) {
+    std::vector<OutlineEntry> outline;
+    for (const Cursor& node : parsed.own()) {
+        if (const auto kind = outlineKindOf(node); kind && isIdentifier(node.name()))
+            outline.push_back({node.name(), *kind, node.location()});
+    }
+    std::ranges::stable_sort(outline, {}, [](const OutlineEntry& entry) {
+        return std::tie(entry.location.file, entry.location.line);
+    });
+    // A struct and its typedef are one thing.
+    outline.erase(std::ranges::unique(outline, {}, &OutlineEntry::name).begin(), outline.end());
+    return outline;
+}
+
 } // namespace
+
+std::string_view nameOf(OutlineEntry::Kind kind) {
+    constexpr std::array<std::string_view, 5> names{"kernel", "function", "macro", "constant",
+                                                    "type"};
+    return names.at(static_cast<std::size_t>(kind));
+}
 
 std::vector<std::string> clangArguments(const Dialect& dialect,
                                         std::span<const std::string> options) {
@@ -60,22 +92,15 @@ std::vector<std::string> clangArguments(const Dialect& dialect,
 }
 
 Analysis analyze(const SourceSet& sources, const UnsavedFiles& unsaved, const Dialect& dialect) {
-    const Unit unit(sources.sources.back(), argumentsFor(sources, dialect), unsaved);
-    if (unit.get() == nullptr) {
-        return {
-            .diagnostics = {
-                {Severity::Error,
-                 Code::Compiler,
-                 "clang could not parse this file. Check the `-cl-std` option, if there is one.",
-                 {},
-                 {sources.sources.back()}}}};
-    }
-
-    Analysis analysis{.diagnostics = unit.diagnostics()};
+    const Parsed parsed(sources, unsaved, dialect);
+    Analysis analysis{.diagnostics = parsed.diagnostics(),
+                      .outline = outlineOf(parsed),
+                      .macros = parsed.sources().macros};
+    if (parsed.unit().get() == nullptr)
+        return analysis;
     std::vector<Cursor> directives;
-    for (const Cursor& node : unit.root().children()) {
-        if (clang_Location_isInSystemHeader(clang_getCursorLocation(node.handle())) == 0)
-            addGlobalNames(node, analysis.globalNames);
+    for (const Cursor& node : parsed.own()) {
+        addGlobalNames(node, analysis.globalNames);
         if (node.kind() == CXCursor_InclusionDirective) {
             directives.push_back(node);
         } else if (node.kind() == CXCursor_FunctionDecl &&
@@ -84,7 +109,7 @@ Analysis analyze(const SourceSet& sources, const UnsavedFiles& unsaved, const Di
                 analysis.kernels.push_back(std::move(*kernel));
         }
     }
-    bundle(unit.get(), sources, directives, analysis);
+    bundle(parsed.unit().get(), parsed.sources(), directives, analysis);
     return analysis;
 }
 

@@ -20,10 +20,6 @@ struct Directive {
 /// The `#include` lines that led into a file, outermost first.
 using Route = std::vector<std::pair<std::string, unsigned>>;
 
-std::string pathOf(CXFile file) {
-    return std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
-}
-
 class Bundler {
 public:
     Bundler(CXTranslationUnit unit, std::span<const Cursor> directives, Analysis& analysis)

@@ -1,5 +1,9 @@
 #include "language/cursor.h"
 
+#include "data/text.h"
+
+#include <boost/algorithm/string/erase.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -12,13 +16,32 @@ std::string take(CXString text) {
     return copy;
 }
 
+std::string pathOf(CXFile file) {
+    return std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
+}
+
+Span spanOf(CXSourceRange range, decltype(clang_getFileLocation) resolve) {
+    CXFile file = nullptr;
+    unsigned begin = 0;
+    unsigned end = 0;
+    resolve(clang_getRangeStart(range), &file, nullptr, nullptr, &begin);
+    resolve(clang_getRangeEnd(range), nullptr, nullptr, nullptr, &end);
+    return {file != nullptr ? pathOf(file) : "", begin, std::max(begin, end)};
+}
+
+std::string withoutPrivate(std::string text) {
+    for (const char* form : {"__private ", " __private", "__private"})
+        boost::erase_all(text, form);
+    return text;
+}
+
 Location locationOf(CXSourceLocation place) {
     CXFile file = nullptr;
     Location location;
     clang_getFileLocation(place, &file, &location.line, &location.column, nullptr);
     if (file == nullptr)
         return {};
-    location.file = std::filesystem::path(take(clang_getFileName(file))).lexically_normal();
+    location.file = pathOf(file);
     return location;
 }
 
@@ -32,6 +55,66 @@ std::vector<Cursor> Cursor::children() const {
         },
         &found);
     return found;
+}
+
+Span Cursor::spelling() const {
+    const CXSourceLocation place = clang_getCursorLocation(m_cursor);
+    CXFile file = nullptr;
+    unsigned begin = 0;
+    clang_getSpellingLocation(place, &file, nullptr, nullptr, &begin);
+    std::size_t size = 0;
+    const char* text =
+        file != nullptr
+            ? clang_getFileContents(clang_Cursor_getTranslationUnit(m_cursor), file, &size)
+            : nullptr;
+    std::size_t end = begin;
+    while (end < size &&
+           (isIdentifierLetter(text[end]) ||
+            (kind() == CXCursor_FloatingLiteral &&
+             (text[end] == '.' || (end > begin && std::tolower(text[end - 1]) == 'e')))))
+        ++end;
+    return {file != nullptr ? pathOf(file) : "", begin, end};
+}
+
+bool Cursor::isInUsersFile() const {
+    const CXSourceLocation place = clang_getCursorLocation(m_cursor);
+    CXFile file = nullptr;
+    if (clang_Location_isInSystemHeader(place) == 0)
+        clang_getExpansionLocation(place, &file, nullptr, nullptr, nullptr);
+    return file != nullptr;
+}
+
+std::string Cursor::declaration() const {
+    const std::unique_ptr<void, decltype(&clang_PrintingPolicy_dispose)> policy(
+        clang_getCursorPrintingPolicy(m_cursor), clang_PrintingPolicy_dispose);
+    for (const auto property : {CXPrintingPolicy_TerseOutput, CXPrintingPolicy_SuppressInitializers,
+                                CXPrintingPolicy_PolishForDeclaration})
+        clang_PrintingPolicy_setProperty(policy.get(), property, 1);
+    return withoutPrivate(take(clang_getCursorPrettyPrinted(m_cursor, policy.get())));
+}
+
+void Cursor::forEachBelow(const std::function<void(const Cursor&)>& visit) const {
+    auto target = std::cref(visit);
+    clang_visitChildren(
+        m_cursor,
+        [](CXCursor child, CXCursor, CXClientData data) {
+            (*static_cast<decltype(target)*>(data))(Cursor(child));
+            return CXChildVisit_Recurse;
+        },
+        &target);
+}
+
+Cursor Cursor::bare() const {
+    if (kind() != CXCursor_ParenExpr && kind() != CXCursor_UnexposedExpr)
+        return *this;
+    // A swizzle is not exposed either, but is longer than its operand.
+    const std::vector<Cursor> inner = operands();
+    return inner.size() == 1 &&
+                   (kind() == CXCursor_ParenExpr ||
+                    clang_equalRanges(clang_getCursorExtent(m_cursor),
+                                      clang_getCursorExtent(inner.front().handle())) != 0)
+               ? inner.front().bare()
+               : *this;
 }
 
 std::vector<Cursor> Cursor::operands() const {

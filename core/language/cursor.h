@@ -4,6 +4,8 @@
 
 #include <clang-c/Index.h>
 
+#include <functional>
+
 // libclang's C API in C++ terms, for this layer's sources only.
 namespace kiln {
 
@@ -11,6 +13,22 @@ namespace kiln {
 [[nodiscard]] std::string take(CXString text);
 
 [[nodiscard]] Location locationOf(CXSourceLocation place);
+
+[[nodiscard]] std::string pathOf(CXFile file);
+
+/// Bytes of a file.
+struct Span {
+    std::string file;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// By default, what a macro's body makes is taken to stand where the macro is used.
+[[nodiscard]] Span spanOf(CXSourceRange range,
+                          decltype(clang_getFileLocation) resolve = clang_getFileLocation);
+
+/// A type or a declaration without the address space that goes without saying.
+[[nodiscard]] std::string withoutPrivate(std::string text);
 
 /// A node of the syntax tree.
 class Cursor {
@@ -24,6 +42,12 @@ public:
     [[nodiscard]] Location location() const {
         return locationOf(clang_getCursorLocation(m_cursor));
     }
+    [[nodiscard]] Span span() const { return spanOf(clang_getCursorExtent(m_cursor)); }
+    /// Where its name or its only token is written, be that in a macro's body.
+    [[nodiscard]] Span spelling() const;
+    [[nodiscard]] bool isInUsersFile() const;
+    /// As it would be written, without a body or an initial value.
+    [[nodiscard]] std::string declaration() const;
     /// With typedefs resolved.
     [[nodiscard]] CXType type() const {
         return clang_getCanonicalType(clang_getCursorType(m_cursor));
@@ -31,6 +55,10 @@ public:
     [[nodiscard]] Cursor referenced() const { return Cursor(clang_getCursorReferenced(m_cursor)); }
 
     [[nodiscard]] std::vector<Cursor> children() const;
+    /// Calls `visit` on all descendants, each before its own.
+    void forEachBelow(const std::function<void(const Cursor&)>& visit) const;
+    /// Without parentheses and implicit casts.
+    [[nodiscard]] Cursor bare() const;
     /// The children that are expressions.
     [[nodiscard]] std::vector<Cursor> operands() const;
     /// Of a call, or the parameters of a function.
@@ -67,6 +95,7 @@ private:
 [[nodiscard]] AddressSpace spaceOf(CXType type);
 [[nodiscard]] std::optional<ImageKind> imageKindOf(std::string_view spelling);
 
+[[nodiscard]] bool isKernel(const Cursor& function);
 /// The kernel that a function definition is, if it is one.
 [[nodiscard]] std::optional<Kernel> readKernel(const Cursor& function);
 

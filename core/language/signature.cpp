@@ -81,10 +81,15 @@ std::string KernelArgument::declaration() const {
                                           : fmt::format("__{} {}", nameOf(space), typeName);
 }
 
-std::optional<Kernel> readKernel(const Cursor& function) {
+bool isKernel(const Cursor& function) {
     const std::vector<std::string> words = declarationWords(function);
-    if (std::ranges::count(words, "kernel") + std::ranges::count(words, "__kernel") == 0)
+    return std::ranges::count(words, "kernel") + std::ranges::count(words, "__kernel") > 0;
+}
+
+std::optional<Kernel> readKernel(const Cursor& function) {
+    if (!isKernel(function))
         return std::nullopt;
+    const std::vector<std::string> words = declarationWords(function);
     Kernel kernel{function.name(), function.location()};
     if (const auto attribute = std::ranges::find(words, "reqd_work_group_size");
         words.end() - attribute > 3) {

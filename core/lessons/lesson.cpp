@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <regex>
 
 namespace kiln {
 namespace {
@@ -37,8 +38,10 @@ void readSections(std::string text, Lesson& lesson) {
     }
 }
 
+/// Copies count too, such as `#solution.cl#` and `old-solution.cl`.
 bool isSolutionFile(const std::string& name) {
-    return lowerCase(std::filesystem::path(name).filename().string()).starts_with("solution");
+    static const std::regex word("(^|[^a-z])solution");
+    return std::regex_search(lowerCase(name), word);
 }
 
 /// Whether it names a reference kernel that only the solution has.
@@ -81,6 +84,9 @@ LessonFiles Lesson::workingFiles() const {
             return std::ranges::any_of(variant.sources, isSolutionFile);
         });
     }
+    // A run is of the project, and must not pass for a verdict on the script.
+    if (kind == Kind::Script)
+        own.expectations.clear();
     working[projectName()] = writeProject(own);
     for (const auto& [path, contents] : files) {
         if (path == "start" + ending())

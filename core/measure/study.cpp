@@ -1,5 +1,7 @@
 #include "measure/study.h"
 
+#include "data/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -94,6 +96,24 @@ std::vector<std::string> concludeTuning(const Study& study) {
             tally + "."};
 }
 
+/// "EPYC" for "pthread-znver3-AMD EPYC 7763 64-Core Processor". What follows `@` or `(recorded`
+/// stays.
+std::string briefDeviceName(const std::string& name) {
+    const std::size_t rest = std::min({name.find(" @ "), name.find(" (recorded "), name.size()});
+    const std::string model = name.substr(0, rest);
+    std::vector<std::string> words = split(
+        model.substr(std::min(model.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), model.size())),
+        " ()");
+    std::erase_if(words, [](const std::string& word) {
+        return containsWord("NVIDIA AMD Intel GeForce Radeon Tesla R TM", word);
+    });
+    const std::string brief = words.empty()                              ? model
+                              : words.size() > 1 && words[0].size() <= 3 ? words[0] + " " + words[1]
+                                                                         : words[0];
+    return brief +
+           (name.substr(rest).starts_with(" (recorded ") ? " (recorded)" : name.substr(rest));
+}
+
 } // namespace
 
 std::string Study::nameOf(const Measurement& result) const {
@@ -103,8 +123,14 @@ std::string Study::nameOf(const Measurement& result) const {
     };
     if (!differs(&Measurement::variant))
         return result.device;
-    return differs(&Measurement::device) ? fmt::format("{} on {}", result.variant, result.device)
-                                         : result.variant;
+    const bool ambiguous = std::ranges::any_of(results, [&](const Measurement& other) {
+        return other.device != result.device &&
+               briefDeviceName(other.device) == briefDeviceName(result.device);
+    });
+    return differs(&Measurement::device)
+               ? fmt::format("{} on {}", result.variant,
+                             ambiguous ? result.device : briefDeviceName(result.device))
+               : result.variant;
 }
 
 std::string Study::settingsOf(const Measurement& result) const {
@@ -178,7 +204,8 @@ std::vector<std::string> conclusionsOf(const Study& study) {
         std::string sentence =
             unclear ? fmt::format("{} is not clearly faster or slower than {}", name, rival)
                     : fmt::format("{} is {} than {}", name, describe(*result.relative), rival);
-        if (result.device != first->device && !cores && std::max(whole, 1 / whole) > 1.1)
+        const bool turns = !unclear && (whole > 1) != (result.relative->verdict == Speed::Faster);
+        if ((result.device != first->device || turns) && !cores && std::max(whole, 1 / whole) > 1.1)
             sentence += "; with transfers, " + describeSpeedUp(whole);
         sentences.push_back(sentence + ".");
     }

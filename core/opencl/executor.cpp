@@ -24,7 +24,8 @@ struct Executor::State {
 
     explicit State(const Device& device)
         : isPocl(device.isPocl()),
-          session(std::make_unique<Session>(std::vector{device.address.index})) {}
+          session(std::make_unique<Session>(std::vector{device.address.index},
+                                            isPocl ? poclPrelude : "")) {}
 
     /// A context holds just the devices that the plan uses, because a program is built for all.
     void suitContextTo(const Plan& plan) {
@@ -35,7 +36,7 @@ struct Executor::State {
         }
         if (devices != session->devices()) {
             playback.reset();
-            session = std::make_unique<Session>(devices);
+            session = std::make_unique<Session>(devices, isPocl ? poclPrelude : "");
         }
     }
 
@@ -196,6 +197,16 @@ Outcome<Built> Executor::build(const Plan& plan, Ahead ahead) {
                 m_state->compilingAhead->wait();
         }
         return built;
+    });
+}
+
+Outcome<std::string> Executor::binaryOf(const Plan& plan) {
+    return guarded([&] {
+        Programs programs;
+        Recorder unused;
+        return build(plan, Ahead::Fully)
+            .and_then([&](const Built&) { return m_state->buildAll(plan, programs, unused); })
+            .map([&](const Built&) { return programs.front()->binary(); });
     });
 }
 

@@ -26,6 +26,7 @@ public:
 
     /// Builds the plan's programs, and runs nothing.
     [[nodiscard]] Outcome<Built> build(const Plan& plan, Ahead ahead);
+    [[nodiscard]] Outcome<std::string> binaryOf(const Plan& plan);
 
     [[nodiscard]] Outcome<Pass> run(const Plan& plan, const StageListener& onStage);
 

@@ -170,8 +170,7 @@ Outcome<Bytes> answer(const Session& session, const BytesQuery& query) {
 Outcome<std::string> answer(const Session& session, const BinaryQuery& /*query*/) {
     if (session.programs().empty())
         return outdated();
-    const auto binaries = session.programs().front()->handle().getInfo<CL_PROGRAM_BINARIES>();
-    return std::string(binaries.front().begin(), binaries.front().end());
+    return session.programs().front()->binary();
 }
 
 } // namespace kiln

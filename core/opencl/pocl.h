@@ -14,6 +14,16 @@ void configurePocl();
 /// device's event wakes it.
 [[nodiscard]] bool cannotWait(const cl::CommandQueue& queue);
 
+/// What goes before a program, and keeps its line numbers. LLVM would merge a barrier before a loop
+/// with one at the end of its body, and PoCL then runs a branch between them for all work-items.
+constexpr std::string_view poclPrelude = R"(
+__attribute__((overloadable, convergent, nomerge)) void barrier(cl_mem_fence_flags);
+#if __OPENCL_C_VERSION__ >= 200
+__attribute__((overloadable, convergent, nomerge)) void work_group_barrier(cl_mem_fence_flags);
+#endif
+#line 1
+)";
+
 /// PoCL compiles a kernel again at the first launch of each shape. This does that compile early,
 /// into PoCL's disk cache, without running anything.
 ///

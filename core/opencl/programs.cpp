@@ -36,6 +36,11 @@ Failure rejection(const ProgramSource& source, int code, std::string log) {
 
 } // namespace
 
+std::string BuiltProgram::binary() const {
+    const auto binaries = m_program.getInfo<CL_PROGRAM_BINARIES>();
+    return {binaries.front().begin(), binaries.front().end()};
+}
+
 cl::Kernel& BuiltProgram::kernel(const std::string& name) {
     if (const auto known = m_kernels.find(name); known != m_kernels.end())
         return known->second;
@@ -63,7 +68,7 @@ Outcome<std::shared_ptr<BuiltProgram>> ProgramCache::build(const ProgramSource& 
     const auto devices = m_context.getInfo<CL_CONTEXT_DEVICES>();
     const cl::Program program =
         source.binary.empty()
-            ? cl::Program(m_context, source.text)
+            ? cl::Program(m_context, m_prelude + source.text)
             : cl::Program(m_context, devices,
                           cl::Program::Binaries(devices.size(),
                                                 {source.binary.begin(), source.binary.end()}));

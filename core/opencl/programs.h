@@ -23,6 +23,7 @@ public:
     [[nodiscard]] const cl::Program& handle() const { return m_program; }
     [[nodiscard]] const std::string& log() const { return m_log; }
     [[nodiscard]] Nanoseconds duration() const { return m_duration; }
+    [[nodiscard]] std::string binary() const;
     [[nodiscard]] cl::Kernel& kernel(const std::string& name);
 
 private:
@@ -38,13 +39,15 @@ using Programs = std::vector<std::shared_ptr<BuiltProgram>>;
 /// Builds programs, and keeps the latest so that undoing an edit costs no build.
 class ProgramCache {
 public:
-    explicit ProgramCache(cl::Context context) : m_context(std::move(context)) {}
+    ProgramCache(cl::Context context, std::string_view prelude)
+        : m_context(std::move(context)), m_prelude(prelude) {}
 
     [[nodiscard]] bool holds(const ProgramSource& source) const;
     [[nodiscard]] Outcome<std::shared_ptr<BuiltProgram>> build(const ProgramSource& source);
 
 private:
     cl::Context m_context;
+    std::string m_prelude;
     std::list<std::shared_ptr<BuiltProgram>> m_recent;
 };
 

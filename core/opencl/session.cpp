@@ -34,10 +34,10 @@ void enqueueLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
                                rangeOf(shape.local), order.after, order.done);
 }
 
-Session::Session(std::vector<std::uint32_t> devices)
+Session::Session(std::vector<std::uint32_t> devices, std::string_view prelude)
     : m_devices(std::move(devices)),
       m_context(contextFor(m_devices)),
-      m_cache(m_context),
+      m_cache(m_context, prelude),
       m_housekeeping(m_context, loadedDevices().at(m_devices.front())) {}
 
 Outcome<void> Session::load(const Plan& plan, Programs programs, const StageListener& onStage) {

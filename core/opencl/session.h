@@ -22,7 +22,8 @@ struct Slot {
 class Session {
 public:
     /// `devices` are positions among the driver's; the first is the one that the user chose.
-    explicit Session(std::vector<std::uint32_t> devices);
+    /// `prelude` goes before every program.
+    Session(std::vector<std::uint32_t> devices, std::string_view prelude);
 
     [[nodiscard]] const std::vector<std::uint32_t>& devices() const { return m_devices; }
     [[nodiscard]] ProgramCache& cache() { return m_cache; }

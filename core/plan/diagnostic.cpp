@@ -20,7 +20,7 @@ std::string_view nameOf(Severity severity) {
 }
 
 std::string_view nameOf(Code code) {
-    constexpr std::array<std::string_view, 25> names{"usage",
+    constexpr std::array<std::string_view, 28> names{"usage",
                                                      "file",
                                                      "project",
                                                      "launch",
@@ -44,8 +44,44 @@ std::string_view nameOf(Code code) {
                                                      "division-by-zero",
                                                      "unchecked",
                                                      "regression",
+                                                     "mistake",
+                                                     "suspicious",
+                                                     "port",
                                                      "lesson"};
     return names.at(static_cast<std::size_t>(code));
+}
+
+bool onOneLine(const Diagnostic& one, const Diagnostic& other) {
+    return one.location.line != 0 && one.location.line == other.location.line &&
+           one.location.file == other.location.file;
+}
+
+Diagnostics reconcile(std::span<const Diagnostic> clang, std::span<const Diagnostic> driver) {
+    const bool builds = !hasErrors(driver);
+    // Once the cause is named, the driver's errors are mostly its echoes.
+    if (!builds && std::ranges::count(clang, Code::Mistake, &Diagnostic::code) > 0)
+        return {clang.begin(), clang.end()};
+    Diagnostics all;
+    for (Diagnostic own : clang) {
+        const bool shared = std::ranges::any_of(driver, [&](const Diagnostic& other) {
+            return other.severity == own.severity && onOneLine(own, other);
+        });
+        if (own.code == Code::Mistake && !own.fixes.empty())
+            own.severity = Severity::Warning;
+        if (own.severity != Severity::Error || shared)
+            all.push_back(std::move(own));
+    }
+    for (const Diagnostic& other : driver) {
+        if (std::ranges::none_of(all,
+                                 [&](const Diagnostic& own) {
+                                     return own.severity == other.severity &&
+                                            onOneLine(own, other) &&
+                                            std::ranges::count(driver, own) == 0;
+                                 }) &&
+            std::ranges::count(all, other) == 0)
+            all.push_back(other);
+    }
+    return all;
 }
 
 bool hasErrors(std::span<const Diagnostic> diagnostics) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "plan/edit.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -52,6 +54,9 @@ enum class Code : std::uint8_t {
     DivisionByZero,
     Unchecked,
     Regression,
+    Mistake,
+    Suspicious,
+    Port,
     Lesson,
 };
 
@@ -88,11 +93,17 @@ struct Diagnostic {
     FieldPath field;
     Location location;
     std::optional<Witness> witness;
+    std::vector<Fix> fixes;
     bool operator==(const Diagnostic&) const = default;
 };
 
 using Diagnostics = std::vector<Diagnostic>;
 
+[[nodiscard]] bool onOneLine(const Diagnostic& one, const Diagnostic& other);
+/// A driver has the last word on whether a program builds, but clang names mistakes better, and
+/// warns of more. `driver` is what a build said.
+[[nodiscard]] Diagnostics reconcile(std::span<const Diagnostic> clang,
+                                    std::span<const Diagnostic> driver);
 [[nodiscard]] bool hasErrors(std::span<const Diagnostic> diagnostics);
 void append(Diagnostics& all, std::span<const Diagnostic> more);
 

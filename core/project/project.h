@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/analysis.h"
 #include "plan/plan.h"
 #include "project/expression.h"
 
@@ -202,6 +203,7 @@ struct Project {
     std::vector<Variant> variants;
     /// Whether the IDE fills gaps with guesses. An exercise may want them left.
     bool guesses = true;
+    OpenClLinkWidths widths;
     bool operator==(const Project&) const = default;
 };
 

@@ -241,6 +241,13 @@ Variant readVariant(TableReader table, const std::string& name) {
     return variant;
 }
 
+Width readWidth(TableReader& table, const std::string& key) {
+    const std::string bits = table.expression(key).text;
+    if (table.has(key) && bits != "32" && bits != "64")
+        table.report(key, fmt::format("`{}` is 32 or 64.", key));
+    return bits == "32" ? Width::Bits32 : bits == "64" ? Width::Bits64 : Width::Widest;
+}
+
 Project readRoot(TableReader root) {
     if (const Expression format = root.expression("format");
         root.has("format") && format.text != std::to_string(projectFormat)) {
@@ -266,6 +273,7 @@ Project readRoot(TableReader root) {
         project.queues.push_back({name, queue.flag("out_of_order"), queue.text("device")});
     });
     project.guesses = !root.has("guess") || root.flag("guess");
+    project.widths = {readWidth(root, "mint_bits"), readWidth(root, "real_bits")};
     root.find("lesson"); // See exercise.h.
     project.steps = readSteps(root);
     root.eachTable("expect", [&](TableReader& table) {

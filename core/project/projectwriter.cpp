@@ -50,6 +50,10 @@ TomlValue plain(const Expression& expression) {
     return bare ? TomlValue{TomlValue::Kind::Plain, expression.text} : plain(expression.text);
 }
 
+TomlValue bitsOf(Width width) {
+    return {TomlValue::Kind::Plain, width == Width::Bits32 ? "32" : "64"};
+}
+
 TomlValue flag(bool set) {
     return {TomlValue::Kind::Plain, set ? "true" : "false"};
 }
@@ -243,6 +247,8 @@ TomlValue projectValue(const Project& project) {
         .add("options", plain(project.options))
         .add("binary", plain(project.binary))
         .setIf(!project.guesses, "guess", {TomlValue::Kind::Plain, "false"})
+        .setIf(project.widths.mint != Width::Widest, "mint_bits", bitsOf(project.widths.mint))
+        .setIf(project.widths.real != Width::Widest, "real_bits", bitsOf(project.widths.real))
         .add("constraints", list(project.constraints))
         .add("params", parametersValue(project.parameters, Table(TomlValue::Kind::Section)))
         .add("buffers", buffers.value())

@@ -49,7 +49,7 @@ void addMacro(SourceSet& set, Macro macro) {
 SourceSet sourcesOf(const Project& project, const std::filesystem::path& folder,
                     Diagnostics& problems) {
     Scope scope(project, problems);
-    SourceSet set;
+    SourceSet set{.widths = project.widths};
     const auto absolute = [&](const std::string& path) {
         return (folder / path).lexically_normal();
     };

@@ -68,6 +68,12 @@ Outcome<Setup> setupFor(const Assignment& assignment, const AssignedTrial& trial
     if (Project renamed = setup.project;
         !isSetup && nameArgumentsByPosition(renamed, setup.analysis.kernels))
         setup = deriveSetup(setup, renamed, target);
+    for (const Launch* launch : isSetup ? setup.plan.steps() : std::vector<const Launch*>()) {
+        if (const auto* wanted = std::get_if<LaunchStep>(&model.steps.front().action);
+            wanted != nullptr && !wanted->local.empty() && launch->shape.local.empty())
+            setup.problems.push_back(
+                {Severity::Error, Code::Lesson, "the launch needs a local size."});
+    }
     // A set-up is the very thing that is marked, so what is doubtful in it is wrong.
     for (Diagnostic& problem : setup.problems)
         problem.severity =

@@ -28,6 +28,8 @@ public:
         });
     }
 
+    void wait() { m_pool.waitForDone(); }
+
     /// From a job: runs `call` on the owner's thread, unless this is gone by then.
     void post(std::function<void()> call) {
         QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
@@ -37,8 +39,39 @@ private:
     QThreadPool m_pool;
 };
 
-/// A view's line to the worker that holds the buffers. One query is under way at a time, and of
-/// those that wait only the newest is sent, so a view that scrolls fast never falls behind.
+/// One job is under way at a time, and of those that wait only the newest is done, so that a view
+/// that asks fast never falls behind.
+class NewestOnly {
+public:
+    /// `done` gets the job's result, on this thread.
+    template <class Job, class Done>
+    void start(Job job, Done done) {
+        m_waiting = [this, job = std::move(job), done = std::move(done)] {
+            m_background.start(job, [this, done](const auto& result) {
+                m_busy = false;
+                done(result);
+                startWaiting();
+            });
+        };
+        startWaiting();
+    }
+
+    [[nodiscard]] bool isIdle() const { return !m_busy; }
+
+private:
+    void startWaiting() {
+        if (m_waiting && !m_busy) {
+            m_busy = true;
+            std::exchange(m_waiting, {})();
+        }
+    }
+
+    std::function<void()> m_waiting;
+    bool m_busy = false;
+    Background m_background;
+};
+
+/// A view's line to the worker that holds the buffers, on which the newest query wins.
 class QueryLine {
 public:
     QueryLine() = default;
@@ -50,31 +83,14 @@ public:
     /// `done` gets the query's `Outcome`, on this thread.
     template <class Query, class Done>
     void ask(std::shared_ptr<Worker> worker, Query query, Done done) {
-        m_waiting = [this, worker = std::move(worker), query = std::move(query),
-                     done = std::move(done)] {
-            m_background.start(
-                [worker, query, stop = m_stop.get_token()] { return worker->call(query, {stop}); },
-                [this, done](const auto& reply) {
-                    m_busy = false;
-                    done(reply);
-                    sendWaiting();
-                });
-        };
-        sendWaiting();
+        m_line.start([worker = std::move(worker), query = std::move(query),
+                      stop = m_stop.get_token()] { return worker->call(query, {stop}); },
+                     std::move(done));
     }
 
 private:
-    void sendWaiting() {
-        if (m_waiting && !m_busy) {
-            m_busy = true;
-            std::exchange(m_waiting, {})();
-        }
-    }
-
-    std::function<void()> m_waiting;
-    bool m_busy = false;
     std::stop_source m_stop;
-    Background m_background;
+    NewestOnly m_line;
 };
 
 } // namespace kiln

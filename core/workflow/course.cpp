@@ -90,17 +90,40 @@ fs::path Course::folderOf(const Lesson& lesson) {
 Result<fs::path> Course::begin(const Lesson& lesson) {
     const fs::path folder = folderOf(lesson);
     m_bench.assign(folder / lesson.answerName(), folder / lesson.projectName());
-    return writeFiles(folder, lesson.workingFiles(), true).map([&] {
-        return folder / lesson.answerName();
+    const fs::path given = folder / ".given";
+    LessonFiles fresh = lesson.workingFiles();
+    std::erase_if(fresh, [&](const auto& file) {
+        return readFile(given / file.first, largestLesson) == file.second;
     });
+    LessonFiles untouched = fresh;
+    std::erase_if(untouched, [&](const auto& file) {
+        return readFile(folder / file.first, largestLesson) !=
+               readFile(given / file.first, largestLesson);
+    });
+    return writeFiles(folder, untouched, false)
+        .and_then([&] { return writeFiles(given, fresh, false); })
+        .and_then([&] { return writeFiles(folder, lesson.workingFiles(), true); })
+        .map([&] { return folder / lesson.answerName(); });
 }
 
-void Course::startOver(const Lesson& lesson) {
-    const LessonFiles files = lesson.workingFiles();
-    for (const std::string& name : {lesson.answerName(), lesson.projectName()}) {
-        if (m_bench.workspace().open(folderOf(lesson) / name))
-            m_bench.workspace().setText(folderOf(lesson) / name, files.at(name));
+UnsavedFiles Course::startOver(const Lesson& lesson) {
+    UnsavedFiles earlier;
+    for (const auto& [name, text] : lesson.workingFiles()) {
+        if (const auto open = m_bench.workspace().open(folderOf(lesson) / name);
+            open && (*open)->text != text) {
+            earlier[(*open)->path] = (*open)->text;
+            m_bench.workspace().setText((*open)->path, text);
+        }
     }
+    return earlier;
+}
+
+std::optional<std::size_t> Course::lessonOf(const fs::path& file) {
+    if (file.parent_path().parent_path() != courseFolder())
+        return std::nullopt;
+    const auto found = std::ranges::find(entries(), file.parent_path(),
+                                         [](const Entry& entry) { return folderOf(entry.lesson); });
+    return found != m_entries.end() ? std::optional(found - m_entries.begin()) : std::nullopt;
 }
 
 Standing Course::standingIn(const Lesson& lesson) {

@@ -24,10 +24,13 @@ public:
     [[nodiscard]] Result<std::size_t> add(const std::filesystem::path& path);
 
     [[nodiscard]] static std::filesystem::path folderOf(const Lesson& lesson);
-    /// Makes the learner's copies, unless they exist, and gives the file to open.
+    /// Makes the learner's copies, and gives the file to open. A copy that the learner has changed
+    /// stays; any other follows the lesson.
     [[nodiscard]] Result<std::filesystem::path> begin(const Lesson& lesson);
-    /// Puts the start file's text into the open copy, as an edit that can be undone.
-    void startOver(const Lesson& lesson);
+    /// Gives the copies their first texts, as unsaved edits. Returns the texts that they had.
+    UnsavedFiles startOver(const Lesson& lesson);
+    /// The position of the lesson that a file is the learner's copy of.
+    [[nodiscard]] std::optional<std::size_t> lessonOf(const std::filesystem::path& file);
 
     [[nodiscard]] Standing standingIn(const Lesson& lesson);
     void showHint(const Lesson& lesson);

@@ -1,6 +1,7 @@
 #include "workflow/document.h"
 
 #include "data/text.h"
+#include "exchange/scenes.h"
 
 #include <fmt/core.h>
 
@@ -60,6 +61,20 @@ Result<std::string> relocatedText(const OpenFile& file, const fs::path& from, co
     return rewriteProject(file.text, *project);
 }
 
+/// The text of another file of a draft. Scenes name their files.
+std::string relocatedCompanion(const OpenFile& file, const fs::path& from, const fs::path& to) {
+    auto scenes =
+        file.path.string().ends_with(".scenes.json") ? readScenes(file.text) : failure("");
+    if (!scenes)
+        return file.text;
+    for (Scene& scene : *scenes) {
+        const fs::path target = (file.path.parent_path() / scene.file).lexically_normal();
+        if (target.parent_path() == from.parent_path())
+            scene.file = (target == from ? to : homeOf(target, from, to)).filename();
+    }
+    return writeScenes(*scenes);
+}
+
 } // namespace
 
 Result<std::string> projectTextFor(const Workspace& workspace, const fs::path& projectFile,
@@ -101,8 +116,8 @@ Result<void> saveFileAs(Workspace& workspace, const fs::path& from, const fs::pa
                 "{} exists already, and would be replaced. Choose another name.", home.string()));
     }
     for (const fs::path& other : others) {
-        if (auto saved =
-                workspace.saveAs(other, homeOf(other, from, to), workspace.find(other)->text);
+        if (auto saved = workspace.saveAs(other, homeOf(other, from, to),
+                                          relocatedCompanion(*workspace.find(other), from, to));
             !saved)
             return saved;
     }

@@ -1,9 +1,8 @@
 #include "workflow/history.h"
 
 #include "data/files.h"
+#include "workflow/tools.h"
 
-#include <QProcess>
-#include <QTemporaryFile>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,26 +10,6 @@
 namespace kiln {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-std::string diffOfText(const std::string& name, const std::string& from, const std::string& to) {
-    if (from == to)
-        return {};
-    QTemporaryFile earlier;
-    earlier.open();
-    earlier.write(QByteArray::fromStdString(from));
-    earlier.flush();
-    const QString label = QString::fromStdString("--label=" + name);
-    QProcess diff;
-    diff.start("diff", {"-ua", "--strip-trailing-cr", label, label, earlier.fileName(), "-"});
-    diff.write(QByteArray::fromStdString(to));
-    diff.closeWriteChannel();
-    diff.waitForFinished();
-    return diff.readAll().toStdString();
-}
-
-} // namespace
 
 std::string diffOf(const RunRecord& from, const RunRecord& to) {
     std::map<std::string, std::pair<std::string, std::string>> files;

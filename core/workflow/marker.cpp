@@ -306,6 +306,12 @@ Marked Marker::mark(const std::string& file, const std::string& answer, const Ru
     Assignment assignment = m_assignment;
     assignment.files[assignment.answerName] = answer;
     Marked marked{.file = file, .trials = m_keys.size()};
+    if (answer.find('\0') != std::string::npos)
+        return {.file = file,
+                .status = Status::Invalid,
+                .diagnostics = {{Severity::Error, Code::File,
+                                 "it is not UTF-8 text. Save it as UTF-8."}},
+                .trials = marked.trials};
     const auto attempts = run(assignment);
     std::optional<Failure> failure = attempts ? std::nullopt : std::optional(attempts.error());
     while (!failure && marked.trialsPassed < marked.trials) {

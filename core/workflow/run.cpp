@@ -59,7 +59,9 @@ private:
     void fail(const Failure& failure) {
         m_report.status = failure.status;
         m_report.buildLog = failure.log.empty() ? m_report.buildLog : failure.log;
-        Diagnostics found = failure.diagnostics;
+        Diagnostics found = failure.status == Status::BuildError
+                                ? reconcile(m_setup.analysis.diagnostics, failure.diagnostics)
+                                : failure.diagnostics;
         placeAtKernel(m_setup, found);
         if (failure.status == Status::BuildError)
             append(found, describeOffers(m_setup.offers));
@@ -111,7 +113,7 @@ private:
         m_report.worker = m_worker;
         m_report.buildLog = m_report.firstPass->build.log;
         add(m_setup.problems);
-        add(m_report.firstPass->build.warnings);
+        add(reconcile(m_setup.analysis.diagnostics, m_report.firstPass->build.warnings));
         judge(*m_report.firstPass);
         if (m_report.status == Status::Fault)
             return false;
@@ -272,7 +274,8 @@ Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& p
             ->call(BuildPlan{valid ? setup.plan : Plan{{setup.plan.programs.front()}},
                              valid ? Ahead::InBackground : Ahead::No},
                    watch);
-    Diagnostics found = built ? built->warnings : built.error().diagnostics;
+    Diagnostics found =
+        reconcile(setup.analysis.diagnostics, built ? built->warnings : built.error().diagnostics);
     setup.locate(found);
     return found;
 }

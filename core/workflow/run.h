@@ -50,7 +50,8 @@ struct RunControl {
 /// Writes a buffer of the report's last pass to a file on this machine. It blocks.
 [[nodiscard]] Outcome<Done> saveBuffer(const RunReport& report, const SaveQuery& query);
 
-/// Builds without running anything, so that a later run need not. Gives the driver's diagnostics.
+/// Builds without running anything, so that a later run need not. Gives the driver's diagnostics,
+/// reconciled with clang's.
 [[nodiscard]] Diagnostics compileAhead(const Setup& setup, const Device& device, WorkerPool& pool,
                                        const Watch& watch);
 

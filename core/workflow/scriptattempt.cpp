@@ -43,6 +43,10 @@ Diagnostic scriptErrorIn(const std::string& errors, const std::string& file) {
     for (const std::string& line : lines)
         error.message =
             !line.starts_with(' ') && line.find("Error: ") < line.find(' ') ? line : error.message;
+    if (error.message.ends_with(':') || error.message.ends_with(": "))
+        error.message.resize(error.message.rfind(':'));
+    if (error.message.find("INVALID_ARG_SIZE") != std::string::npos)
+        error.message += ". Give that argument the kernel's type, as with `np.float32(x)`.";
     if (error.message.starts_with("ModuleNotFoundError"))
         error.message += ". Scripts get NumPy and PyOpenCL: `sudo apt install python3-pyopencl`.";
     for (std::sregex_iterator match(errors.begin(), errors.end(), place);

@@ -224,6 +224,17 @@ private:
 
 } // namespace
 
+SourceSet Setup::sourcesWith(const fs::path& file) const {
+    for (const Variant& variant : reads(file) ? std::span<const Variant>() : project.variants) {
+        Diagnostics ignored;
+        if (SourceSet own = sourcesOf(withVariant(project, variant).value_or(project),
+                                      projectFile.parent_path(), ignored);
+            std::ranges::count(own.sources, file) > 0)
+            return own;
+    }
+    return sources;
+}
+
 void Setup::locate(std::span<Diagnostic> diagnostics) const {
     if (!projectText.empty() || !readable) {
         locateFields(diagnostics, projectText, projectFile);

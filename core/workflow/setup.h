@@ -5,6 +5,8 @@
 #include "project/projectfile.h"
 #include "project/sources.h"
 
+#include <algorithm>
+
 namespace kiln {
 
 /// What the command line can say over a project.
@@ -53,6 +55,11 @@ struct Setup {
 
     /// Whether there is a program to hand to a driver.
     [[nodiscard]] bool hasProgram() const { return !plan.programs.empty(); }
+    [[nodiscard]] bool reads(const std::filesystem::path& file) const {
+        return std::ranges::count(analysis.files, file) > 0;
+    }
+    /// Those of the first variant that has this source, if the program itself does not.
+    [[nodiscard]] SourceSet sourcesWith(const std::filesystem::path& file) const;
     /// Gives places to diagnostics that so far name only a field.
     void locate(std::span<Diagnostic> diagnostics) const;
 };

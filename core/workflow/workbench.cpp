@@ -23,8 +23,14 @@ Workbench::Workbench() {
         timer->setSingleShot(true);
     connect(&m_analysisPause, &QTimer::timeout, this, &Workbench::analyze);
     connect(&m_buildPause, &QTimer::timeout, this, &Workbench::buildAhead);
-    connect(&m_workspace, &Workspace::textChanged, this,
-            [this](const fs::path& path) { edited(!isProjectFile(path)); });
+    connect(&m_workspace, &Workspace::textChanged, this, [this](const fs::path& path) {
+        // Scenes are no part of what runs.
+        if (path.extension() == ".json")
+            return;
+        edited(!isProjectFile(path));
+        if (!isProjectFile(path))
+            lint();
+    });
     connect(&m_workspace, &Workspace::moved, this,
             [this](const fs::path& from, const fs::path& to) {
                 m_entries.erase(from);
@@ -120,12 +126,15 @@ void Workbench::activate(const fs::path& file) {
     // A source with a project of its own is that project's, unless the user opened another for it.
     const bool adopted = known != m_entries.end() && (!ownProject || isProjectFile(known->second));
     const fs::path entry = adopted ? known->second : file;
+    m_front = file;
+    m_variantProblems.clear();
     if (entry.empty() ? m_entry.empty() : projectFileFor(entry) == projectFile())
-        return;
+        return m_setup && !m_setup->reads(file) ? lint() : void();
     stop();
     m_entry = entry;
     m_setup.reset();
     m_compilerProblems.clear();
+    m_overruled.clear();
     m_check.reset();
     m_checkIsLatest = false;
     m_deviceThread.start([report = std::move(m_report), results = std::move(m_results)] {});
@@ -143,10 +152,7 @@ void Workbench::selectKernel(const std::string& name) {
 std::vector<fs::path> Workbench::filesNotNeededBy(const std::vector<fs::path>& kept) const {
     std::vector<fs::path> needed = kept;
     for (const fs::path& file : kept) {
-        const auto entry = m_entries.find(file);
-        needed.insert(needed.end(),
-                      {projectFileFor(file),
-                       projectFileFor(entry != m_entries.end() ? entry->second : file)});
+        needed.insert(needed.end(), {projectFileFor(file), projectFileFor(entryOf(file))});
     }
     std::vector<fs::path> others;
     for (const OpenFile* file : m_workspace.files()) {
@@ -196,6 +202,52 @@ std::function<std::shared_ptr<const Setup>()> Workbench::setupJob(bool forForms,
     };
 }
 
+std::optional<ProgramTexts> Workbench::programOf(const fs::path& file) const {
+    if (!m_setup || m_setup->sources.sources.empty() || isProjectFile(file))
+        return std::nullopt;
+    ProgramTexts texts{m_setup->sourcesWith(file), m_workspace.texts(), m_setup->dialect};
+    if (const OpenFile* open = m_workspace.find(file))
+        texts.unsaved.try_emplace(file, open->text);
+    return texts;
+}
+
+/// Unlike the analysis, this waits for no pause in typing.
+void Workbench::lint() {
+    auto texts = m_stage != Stage::Timing ? programOf(m_front) : std::nullopt;
+    if (!texts)
+        return;
+    const bool own = texts->sources == m_setup->sources;
+    m_linter.ask(
+        std::move(*texts), [](LanguageService& service) { return service.diagnostics(); },
+        [this, own, revision = m_revision.load()](const Diagnostics& found) {
+            if (revision != m_revision)
+                return;
+            m_lintedRevision = revision;
+            own ? adoptClangsView(found) : void(m_variantProblems = found);
+            Q_EMIT problemsChanged();
+            Q_EMIT linted();
+        });
+}
+
+void Workbench::adoptClangsView(Diagnostics found) {
+    std::erase_if(
+        found, [this](const Diagnostic& problem) { return m_overruled.contains(problem.message); });
+    if (m_builtRevision != m_revision)
+        m_compilerProblems = std::move(found);
+}
+
+void Workbench::adoptDriversView(Diagnostics found, const Setup& setup) {
+    m_builtRevision = m_revision;
+    m_compilerProblems = std::move(found);
+    if (hasErrors(m_compilerProblems))
+        return;
+    m_overruled.clear();
+    for (const Diagnostic& problem : setup.analysis.diagnostics) {
+        if (problem.severity == Severity::Error && problem.code == Code::Compiler)
+            m_overruled.insert(problem.message);
+    }
+}
+
 void Workbench::analyze() {
     if (m_entry.empty())
         return;
@@ -229,8 +281,7 @@ void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint6
         for (const std::string& source : variant.sources)
             m_entries[(setup->projectFile.parent_path() / source).lexically_normal()] = m_entry;
     }
-    if (device() == nullptr || !setup->hasProgram())
-        m_compilerProblems = setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics();
+    adoptClangsView(setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics());
     Q_EMIT setupChanged();
     Q_EMIT problemsChanged();
 }
@@ -244,10 +295,10 @@ void Workbench::buildAhead() {
             return revision == m_revision ? compileAhead(*setup, chosen, m_pool, {stop})
                                           : Diagnostics();
         },
-        [this, revision](const Diagnostics& found) {
+        [this, revision, setup = m_setup](const Diagnostics& found) {
             if (revision != m_revision)
                 return;
-            m_compilerProblems = found;
+            adoptDriversView(found, *setup);
             keepWarm();
             Q_EMIT problemsChanged();
             if (m_checksBounds && !m_stage && !hasErrors(found))
@@ -270,6 +321,7 @@ Diagnostics Workbench::problems() const {
             return std::ranges::count(all, diagnostic) == 0;
         });
     };
+    add(m_variantProblems);
     if (m_setup && hasErrors(m_compilerProblems))
         add(describeOffers(m_setup->offers));
     // While the source has errors, the set-up is judged by signatures that may be out of date.

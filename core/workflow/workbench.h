@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflow/background.h"
+#include "workflow/assistant.h"
 #include "workflow/run.h"
 #include "workflow/workspace.h"
 
@@ -11,8 +11,8 @@ namespace kiln {
 /// What the IDE works on: the open files, the devices, the active project's set-up and the last
 /// run.
 ///
-/// Every change makes a new revision. Jobs run on two threads, one for libclang and one for the
-/// device, and the result of a job for an older revision is dropped or shown as stale.
+/// Every change makes a new revision. Jobs run on threads, for libclang and for the device,
+/// and the result of a job for an older revision is dropped or shown as stale.
 class Workbench : public QObject {
     Q_OBJECT
 public:
@@ -52,11 +52,17 @@ public:
     [[nodiscard]] std::uint64_t revision() const { return m_revision; }
     /// Whether `setup` reflects every edit so far.
     [[nodiscard]] bool isSetupCurrent() const { return m_setup && m_setupRevision == m_revision; }
+    /// The program that an open source is part of, as it stands. Nothing until there is a set-up.
+    [[nodiscard]] std::optional<ProgramTexts> programOf(const std::filesystem::path& file) const;
     /// For a source without a project, which kernel to guess a launch for.
     void selectKernel(const std::string& name);
     /// Makes a source run by this project from now on.
     void assign(const std::filesystem::path& source, const std::filesystem::path& project) {
         m_entries[source] = project;
+    }
+    /// The source or project that a file was last part of, or else itself.
+    [[nodiscard]] std::filesystem::path entryOf(const std::filesystem::path& file) const {
+        return m_entries.contains(file) ? m_entries.at(file) : file;
     }
     /// The open files that are neither among `kept` nor the project of one of those.
     [[nodiscard]] std::vector<std::filesystem::path>
@@ -93,6 +99,10 @@ public:
     [[nodiscard]] bool isReportStale() const { return m_reportRevision != m_revision; }
     [[nodiscard]] bool areResultsStale() const { return isReportStale() || m_results != m_report; }
 
+    /// Whether clang has read every edit so far.
+    [[nodiscard]] bool areProblemsCurrent() const {
+        return isSetupCurrent() || m_lintedRevision == m_revision;
+    }
     /// The set-up's, the compiler's and, until the next edit, the last run's and check's.
     [[nodiscard]] Diagnostics problems() const;
 
@@ -100,6 +110,8 @@ Q_SIGNALS:
     void devicesChanged();
     void setupChanged();
     void problemsChanged();
+    /// Clang has read the present revision.
+    void linted();
     /// There is a new revision.
     void revised();
     /// A job began, moved on or ended, or its results went stale.
@@ -128,6 +140,9 @@ private:
     void edited(bool typed);
     [[nodiscard]] std::function<std::shared_ptr<const Setup>()>
     setupJob(bool forForms, const Device* target) const;
+    void lint();
+    void adoptClangsView(Diagnostics found);
+    void adoptDriversView(Diagnostics found, const Setup& setup);
     void analyze();
     void adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision);
     void buildAhead();
@@ -158,6 +173,13 @@ private:
     std::shared_ptr<const Setup> m_setup;
     std::uint64_t m_setupRevision = 0;
     Diagnostics m_compilerProblems;
+    std::uint64_t m_lintedRevision = 0;
+    /// The last revision that the driver has built, and the errors of clang's that it let pass.
+    std::uint64_t m_builtRevision = 0;
+    std::set<std::string> m_overruled;
+    /// The source in front, and its problems if it is only a variant's.
+    std::filesystem::path m_front;
+    Diagnostics m_variantProblems;
     std::shared_ptr<const RunReport> m_report;
     std::shared_ptr<const RunReport> m_results;
     std::uint64_t m_reportRevision = 0;
@@ -180,6 +202,7 @@ private:
     /// Used by the device's thread only. The threads come last, so that they end first.
     WorkerPool m_pool;
     CheckMemory m_checkMemory;
+    Assistant m_linter;
     Background m_remoteThread;
     Background m_analysisThread;
     Background m_deviceThread;

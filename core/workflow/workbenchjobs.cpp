@@ -132,11 +132,13 @@ void Workbench::adoptReport(const std::shared_ptr<const RunReport>& report, std:
     else if (report->status != Status::BuildError &&
              (report->status != Status::Invalid || !hasErrors(report->setup->problems)))
         m_results.reset();
-    if (revision == m_revision && report->setup) {
-        m_compilerProblems = report->diagnostics;
-        std::erase_if(m_compilerProblems, [](const Diagnostic& diagnostic) {
-            return diagnostic.code != Code::Compiler;
+    if (revision == m_revision && (report->firstPass || report->status == Status::BuildError)) {
+        Diagnostics found = report->diagnostics;
+        std::erase_if(found, [](const Diagnostic& each) {
+            return each.code != Code::Compiler && each.code != Code::Mistake &&
+                   each.code != Code::Suspicious;
         });
+        adoptDriversView(std::move(found), *report->setup);
     }
     m_stage = finished ? std::nullopt
                        : std::optional(report->provisional ? Stage::Checking : Stage::Timing);

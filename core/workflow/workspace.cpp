@@ -4,6 +4,7 @@
 #include "data/text.h"
 
 #include <QFile>
+#include <QTimer>
 #include <fmt/core.h>
 
 namespace kiln {
@@ -44,13 +45,60 @@ bool OpenFile::isDraft() const {
 Workspace::Workspace(QObject* parent) : QObject(parent) {
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this,
             [this](const QString& name) { noticeChange(toPath(name)); });
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, [this](const QString& folder) {
+        for (const OpenFile* file : files()) {
+            if (toQString(file->path.parent_path()) == folder &&
+                !m_watcher.files().contains(toQString(file->path)))
+                noticeChange(fs::path(file->path));
+        }
+    });
+}
+
+/// The folder too, to see a file that was removed come back.
+void Workspace::watch(const fs::path& path) {
+    for (const QString& name : {toQString(path), toQString(path.parent_path())}) {
+        if (QFile::exists(name))
+            m_watcher.addPath(name);
+    }
+}
+
+void Workspace::restore(const OpenFile& earlier) {
+    const fs::path& path = earlier.path;
+    OpenFile& file = m_files[path] =
+        earlier.isDraft() ? earlier : readFromDisk(path).value_or(OpenFile{path});
+    if (earlier.isDraft()) {
+        m_draftsMade = std::max(m_draftsMade, toQString(path.parent_path().filename()).toInt());
+    } else {
+        file.conflicted =
+            !file.text.empty() && file.text != earlier.savedText && file.text != earlier.text;
+        file.text = earlier.text;
+        watch(path);
+    }
+    Q_EMIT stateChanged();
+}
+
+void Workspace::keepEdits(const fs::path& path) {
+    OpenFile& file = m_files.at(path);
+    file.savedText = readFromDisk(path).value_or(OpenFile()).text;
+    file.conflicted = false;
+    Q_EMIT stateChanged();
+}
+
+/// The text is now nowhere else, so it counts as unsaved.
+void Workspace::noticeLoss(const fs::path& path) {
+    const auto file = m_files.find(path);
+    if (file == m_files.end() || QFile::exists(toQString(path)) || file->second.savedText.empty())
+        return;
+    file->second.wasRemoved = !file->second.isModified();
+    file->second.savedText.clear();
+    Q_EMIT stateChanged();
 }
 
 Result<const OpenFile*> Workspace::open(const fs::path& path) {
     if (const OpenFile* file = find(path))
         return file;
     return readFromDisk(path).map([&](OpenFile file) -> const OpenFile* {
-        m_watcher.addPath(toQString(path));
+        watch(path);
         return &(m_files[path] = std::move(file));
     });
 }
@@ -91,6 +139,7 @@ void Workspace::setText(const fs::path& path, std::string text) {
     if (file.text == text)
         return;
     file.text = std::move(text);
+    file.wasRemoved = false;
     Q_EMIT textChanged(path);
 }
 
@@ -102,7 +151,8 @@ Result<void> Workspace::write(OpenFile& file) {
                                    file.path.string(), written.error()));
     file.savedText = file.text;
     file.conflicted = false;
-    m_watcher.addPath(toQString(file.path));
+    file.wasRemoved = false;
+    watch(file.path);
     return {};
 }
 
@@ -139,13 +189,14 @@ void Workspace::close(const fs::path& path) {
 void Workspace::noticeChange(const fs::path& path) {
     const auto file = m_files.find(path);
     const auto fresh = file != m_files.end() ? readFromDisk(path) : failure("");
-    if (!fresh)
-        return;
+    // Some programs remove a file in order to write it anew.
+    if (constexpr std::chrono::milliseconds patience{300}; !fresh)
+        return QTimer::singleShot(patience, this, [this, path] { noticeLoss(path); });
     // Editors save by replacing the file, which ends the watch on it.
-    m_watcher.addPath(toQString(path));
+    watch(path);
     if (fresh->text == file->second.savedText)
         return;
-    if (!file->second.isModified())
+    if (!file->second.isModified() || file->second.wasRemoved || fresh->text == file->second.text)
         return reload(path);
     file->second.conflicted = true;
     Q_EMIT stateChanged();

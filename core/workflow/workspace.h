@@ -18,6 +18,8 @@ struct OpenFile {
     bool hasByteOrderMark = false;
     /// Whether another program has changed the file while this text had edits.
     bool conflicted = false;
+    /// Whether it is unsaved only because another program has removed the file.
+    bool wasRemoved = false;
 
     [[nodiscard]] bool isModified() const { return text != savedText; }
     /// A draft, such as an example, has no place on disk until the user gives it one.
@@ -38,6 +40,8 @@ public:
     [[nodiscard]] std::vector<const OpenFile*> files() const;
     [[nodiscard]] UnsavedFiles texts() const;
 
+    /// Opens a file with the text that it had in an earlier run of Kiln.
+    void restore(const OpenFile& earlier);
     /// A file that is not open is taken to be new.
     void setText(const std::filesystem::path& path, std::string text);
     [[nodiscard]] Result<void> save(const std::filesystem::path& path);
@@ -46,6 +50,8 @@ public:
                                       const std::filesystem::path& to, std::string text);
     /// Takes the text on disk, and drops the edits.
     void reload(const std::filesystem::path& path);
+    /// Ends a conflict the other way: the next save replaces the text on disk.
+    void keepEdits(const std::filesystem::path& path);
     void close(const std::filesystem::path& path);
 
 Q_SIGNALS:
@@ -55,6 +61,8 @@ Q_SIGNALS:
     void moved(const std::filesystem::path& from, const std::filesystem::path& to);
 
 private:
+    void watch(const std::filesystem::path& path);
+    void noticeLoss(const std::filesystem::path& path);
     void noticeChange(const std::filesystem::path& path);
     [[nodiscard]] Result<void> write(OpenFile& file);
 

@@ -172,7 +172,7 @@ TEST_F(InTheLab, PresentsSavedScenesInLargeType) {
     slide("End");
     const double usual = QApplication::font().pointSizeF();
 
-    ide.press("F12");
+    ide.press("F4");
     Ide::waitFor([&] { return ide.bench().report() && !ide.bench().stage(); });
     EXPECT_THAT(text(), AllOf(HasSubstr("The timeline"), HasSubstr("1 of 2"),
                               Not(HasSubstr("Global size"))));

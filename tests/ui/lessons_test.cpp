@@ -43,9 +43,9 @@ TEST_F(Learning, GoesFromAWrongAnswerThroughHintsToAPassThatIsKept) {
     EXPECT_THAT(check(), HasSubstr("Passed, in 3 trials"));
 
     const std::string answer(ide.editor().bytes());
-    ide.click("Start over; Undo brings your text back");
+    ide.click("Start over");
     EXPECT_THAT(std::string(ide.editor().bytes()), HasSubstr("// Square one element."));
-    ide.editor().undo();
+    ide.click("Undo");
     EXPECT_EQ(ide.editor().bytes(), answer);
 
     Course later(ide.bench(), ":/lessons");

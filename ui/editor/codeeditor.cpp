@@ -1,11 +1,14 @@
 #include "editor/codeeditor.h"
 
 #include "common/widgets.h"
+#include "data/text.h"
 #include "editor/highlighting.h"
+#include "language/vocabulary.h"
 
 #include <QDragEnterEvent>
 #include <QMimeData>
 #include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexercpp.h>
 
 #include <algorithm>
 #include <map>
@@ -19,6 +22,7 @@ constexpr int firstIndicator = 8;
 constexpr int firstAnnotationStyle = 240;
 constexpr int highlightMarker = severities;
 constexpr int indentSpaces = 4;
+constexpr int foldMargin = 4;
 
 int numberOf(Severity severity) {
     return static_cast<int>(severity);
@@ -56,15 +60,20 @@ CodeEditor::CodeEditor(Syntax syntax) : m_syntax(syntax) {
     SendScintilla(SCI_SETMARGINMASKN, 1, (1 << severities) - 1);
     SendScintilla(SCI_SETPASTECONVERTENDINGS, 1);
     // These keys belong to the window's actions.
-    for (const int key :
-         {int{Qt::CTRL} | Qt::Key_L, int{Qt::CTRL} | Qt::Key_T, int{Qt::CTRL} | Qt::Key_U})
-        standardCommands()->boundTo(key)->setKey(0);
+    for (const int key : {Qt::Key_L, Qt::Key_T, Qt::Key_U, Qt::Key_Slash})
+        standardCommands()->boundTo(int{Qt::CTRL} | key)->setKey(0);
+    for (const auto& [letters, name] : vocabulary::invisibleLetters())
+        SendScintilla(SCI_SETREPRESENTATION, letters.c_str(), name.c_str());
     for (int severity = 0; severity < severities; ++severity) {
         markerDefine(LeftRectangle, severity);
         indicatorDefine(SquiggleIndicator, firstIndicator + severity);
     }
     markerDefine(Background, highlightMarker);
     setSyntax(syntax);
+    connect(this, &QsciScintillaBase::SCN_MODIFIED, this,
+            [this](int, int flags, const char* text, int length) {
+                noteChange(flags, text != nullptr ? std::string_view(text, length) : "");
+            });
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
     connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::indentAfter);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, [this] {
@@ -76,7 +85,39 @@ CodeEditor::CodeEditor(Syntax syntax) : m_syntax(syntax) {
 void CodeEditor::setSyntax(Syntax syntax) {
     m_syntax = syntax;
     kiln::setLexer(*this, syntax);
+    setUpFolding();
     applyTheme();
+}
+
+void CodeEditor::setUpFolding() {
+    if (m_syntax != Syntax::OpenCl)
+        return;
+    for (const char* property : {"fold", "fold.comment", "fold.preprocessor"})
+        SendScintilla(SCI_SETPROPERTY, property, "1");
+    SendScintilla(SCI_SETPROPERTY, "fold.compact", "0");
+    setFolding(PlainFoldStyle, foldMargin);
+    setMarginWidth(foldMargin, 12);
+    SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDER, SC_MARK_ARROW);
+    SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN);
+}
+
+void CodeEditor::toggleFold() {
+    const bool opens = (SendScintilla(SCI_GETFOLDLEVEL, caretLine()) & SC_FOLDLEVELHEADERFLAG) != 0;
+    if (const long line = opens ? caretLine() : SendScintilla(SCI_GETFOLDPARENT, caretLine());
+        line >= 0) {
+        SendScintilla(SCI_GOTOLINE, line);
+        SendScintilla(SCI_TOGGLEFOLD, line);
+    }
+}
+
+void CodeEditor::noteChange(int flags, std::string_view text) {
+    constexpr std::size_t fewLetters = 16;
+    const bool midway = (flags & SC_MULTISTEPUNDOREDO) != 0 && (flags & SC_LASTSTEPINUNDOREDO) == 0;
+    if ((flags & (SC_MOD_INSERTTEXT | SC_MOD_DELETETEXT)) == 0 || midway || m_changingAtOnce)
+        return;
+    if ((flags & SC_MOD_INSERTTEXT) != 0 && text.size() > fewLetters)
+        Q_EMIT pasted(text);
+    Q_EMIT edited();
 }
 
 void CodeEditor::applyTheme() {
@@ -102,6 +143,12 @@ void CodeEditor::applyTheme() {
         setIndicatorForegroundColor(theme.of(severity), firstIndicator + numberOf(severity));
     }
     setMarkerBackgroundColor(blend(theme.kernel, theme.panel, 0.22F), highlightMarker);
+    setFoldMarginColors(theme.panel, theme.panel);
+    for (const auto& [marker, share] :
+         {std::pair(SC_MARKNUM_FOLDER, 1.0F), std::pair(SC_MARKNUM_FOLDEROPEN, 0.3F)}) {
+        SendScintilla(SCI_MARKERSETFORE, marker, blend(theme.dim, theme.panel, share));
+        SendScintilla(SCI_MARKERSETBACK, marker, blend(theme.dim, theme.panel, share));
+    }
     setSelectionBackgroundColor(theme.selection);
     resetSelectionForegroundColor();
     setCaretForegroundColor(theme.text);
@@ -127,7 +174,9 @@ int CodeEditor::marginsWidth() const {
 void CodeEditor::fitMargin() {
     const int digits = std::max(3, static_cast<int>(QString::number(lines()).size()));
     if (std::exchange(m_marginDigits, digits) != digits)
-        setMarginWidth(0, isCode(m_syntax) ? QString(digits + 1, '9') : QString());
+        setMarginWidth(0, isCode(m_syntax) || m_syntax == Syntax::Assembly
+                              ? QString(digits + 1, '9')
+                              : QString());
 }
 
 void CodeEditor::changeEvent(QEvent* event) {
@@ -221,7 +270,8 @@ long CodeEditor::positionOf(std::uint32_t line, std::uint32_t column) const {
                     SendScintilla(SCI_GETLINEENDPOSITION, index));
 }
 
-void CodeEditor::showProblems(const Diagnostics& problems, int quietLine) {
+void CodeEditor::showProblems(const Diagnostics& problems,
+                              const std::function<bool(const Diagnostic&)>& isHeldBack) {
     for (int severity = 0; severity < severities; ++severity) {
         markerDeleteAll(severity);
         SendScintilla(SCI_SETINDICATORCURRENT, firstIndicator + severity);
@@ -238,9 +288,12 @@ void CodeEditor::showProblems(const Diagnostics& problems, int quietLine) {
         if ((markersAtLine(line) & ((1U << severities) - 1)) == 0)
             markerAdd(line, numberOf(problem.severity));
         SendScintilla(SCI_SETINDICATORCURRENT, firstIndicator + numberOf(problem.severity));
-        SendScintilla(SCI_INDICATORFILLRANGE, start,
-                      std::max(1L, SendScintilla(SCI_WORDENDPOSITION, start, 1L) - start));
-        if (line != quietLine)
+        if (isCode(m_syntax))
+            SendScintilla(SCI_INDICATORFILLRANGE, start,
+                          std::max(SendScintilla(SCI_POSITIONAFTER, start),
+                                   SendScintilla(SCI_WORDENDPOSITION, start, 1L)) -
+                              start);
+        if (!isHeldBack || !isHeldBack(problem))
             m_annotated.emplace_back(problem).location.line = static_cast<std::uint32_t>(line);
     }
     annotate();
@@ -258,9 +311,10 @@ void CodeEditor::annotate() {
         const auto line = static_cast<int>(problem.location.line);
         const qsizetype columns =
             (viewport()->width() - marginsWidth()) * letters / sample - indentation(line) - 2;
-        byLine.try_emplace(line, QStringList(), problem.severity)
-            .first->second.first.append(
-                wrapped(sentence(problem.message), std::max(narrowest, columns)));
+        auto& [texts, worst] =
+            byLine.try_emplace(line, QStringList(), problem.severity).first->second;
+        texts.append(wrapped(sentence(problem.message), std::max(narrowest, columns)));
+        worst = std::min(worst, problem.severity);
     }
     for (const auto& [line, note] : byLine)
         QsciScintilla::annotate(line, note.first.join('\n'),
@@ -273,7 +327,59 @@ void CodeEditor::highlightLines(const std::vector<int>& lines) {
         markerAdd(line, highlightMarker);
 }
 
+void CodeEditor::scrollToAnyOf(const std::vector<int>& lines) {
+    const int first = firstVisibleLine();
+    const auto onScreen = static_cast<int>(SendScintilla(SCI_LINESONSCREEN));
+    if (!lines.empty() && std::ranges::none_of(lines, [&](int line) {
+            return line >= first && line < first + onScreen;
+        }))
+        setFirstVisibleLine(std::max(0, lines[lines.size() / 2] - onScreen / 2));
+}
+
+void CodeEditor::setLineLabels(const std::map<int, QString>& labels) {
+    setMarginType(0, TextMarginRightJustified);
+    clearMarginText();
+    for (const auto& [line, label] : labels)
+        setMarginText(line, label, STYLE_LINENUMBER);
+}
+
+long CodeEditor::wordStart(long position) const {
+    const std::string_view text = bytes();
+    while (position > 0 && isIdentifierLetter(text[position - 1]))
+        --position;
+    return position;
+}
+
+std::string_view CodeEditor::wordAtCaret() const {
+    const std::string_view rest = bytes().substr(wordStart());
+    return {rest.begin(), std::ranges::find_if_not(rest, isIdentifierLetter)};
+}
+
+int CodeEditor::styleAt(long position) const {
+    if (const long styled = SendScintilla(SCI_GETENDSTYLED); styled <= position)
+        SendScintilla(
+            SCI_COLOURISE,
+            SendScintilla(SCI_POSITIONFROMLINE, SendScintilla(SCI_LINEFROMPOSITION, styled)),
+            std::min<long>(position + 1, length()));
+    return static_cast<int>(SendScintilla(SCI_GETSTYLEAT, position));
+}
+
+bool CodeEditor::isProseAt(long position) const {
+    return isProse(styleAt(position));
+}
+
+bool CodeEditor::isNumberAt(long position) const {
+    return styleAt(position) == QsciLexerCPP::Number;
+}
+
+QRect CodeEditor::rectAt(long position, const QWidget& outer) const {
+    const QPoint corner(static_cast<int>(SendScintilla(SCI_POINTXFROMPOSITION, 0UL, position)),
+                        static_cast<int>(SendScintilla(SCI_POINTYFROMPOSITION, 0UL, position)));
+    return {viewport()->mapTo(&outer, corner), QSize(1, textHeight(0))};
+}
+
 void CodeEditor::goTo(std::uint32_t line, std::uint32_t column) {
+    SendScintilla(SCI_ENSUREVISIBLE, std::max(line, 1U) - 1UL);
     SendScintilla(SCI_GOTOPOS, positionOf(line, column));
     SendScintilla(SCI_VERTICALCENTRECARET);
 }

@@ -50,7 +50,7 @@ EditorMarks::EditorMarks(CodeEditor& editor) : QWidget(editor.viewport()), m_edi
     editor.setMarginType(debugMargin, CodeEditor::SymbolMargin);
     editor.setMarginWidth(1, 5);
     editor.SendScintilla(CodeEditor::SCI_SETMARGINLEFT, 0UL, 3L);
-    editor.setMarginWidth(debugMargin, 18);
+    editor.setMarginWidth(debugMargin, 15);
     editor.setMarginMarkerMask(debugMargin, 1 << breakpointMarker | 1 << conditionalMarker |
                                                 1 << stepArrowMarker);
     editor.setMarginType(countsMargin, CodeEditor::TextMargin);
@@ -216,7 +216,10 @@ QString EditorMarks::tipAt(QPoint position) const {
     const auto line = static_cast<std::uint32_t>(
         m_editor.SendScintilla(CodeEditor::SCI_LINEFROMPOSITION, nearest) + 1);
     const int margins = m_editor.marginsWidth();
-    if (position.x() < margins - m_editor.marginWidth(countsMargin))
+    if (position.x() < margins && position.x() >= margins - m_editor.marginWidth(countsMargin + 1))
+        return {};
+    if (position.x() <
+        margins - m_editor.marginWidth(countsMargin) - m_editor.marginWidth(countsMargin + 1))
         return tr("Click for a breakpoint");
     if (position.x() < margins)
         return m_counts.contains(line) ? tr("In one pass: %1").arg(qs(describe(m_counts.at(line))))
@@ -231,9 +234,11 @@ bool EditorMarks::eventFilter(QObject* /*watched*/, QEvent* event) {
         setGeometry(m_editor.viewport()->rect());
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), plainTip(tipAt(help->pos())), m_editor.viewport());
+        const QString tip = tipAt(help->pos());
+        QToolTip::showText(help->globalPos(), plainTip(tip), m_editor.viewport());
+        return !tip.isEmpty();
     }
-    return event->type() == QEvent::ToolTip;
+    return false;
 }
 
 } // namespace kiln

@@ -1,5 +1,6 @@
 #include "editor/editortabs.h"
 
+#include <QMenu>
 #include <QScopedValueRollback>
 #include <QTabBar>
 
@@ -67,12 +68,16 @@ CodeEditor* EditorTabs::show(const fs::path& file) {
         editor->setAccessibleName(toQString(file.filename()));
         editor->load(m_bench.workspace().find(file)->text);
         m_paths[editor] = file;
-        connect(editor, &QsciScintilla::textChanged, this, [this, editor] { takeText(editor); });
+        connect(editor, &CodeEditor::edited, this, [this, editor] { takeText(editor); });
+        connect(editor, &CodeEditor::pasted, this, &EditorTabs::pasted);
+        editor->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(editor, &QWidget::customContextMenuRequested, this,
+                [this, editor](QPoint position) { showContextMenu(*editor, position); });
         connect(editor, &QsciScintilla::cursorPositionChanged, this, [this](int line) {
             if (m_typingLine >= 0 && line != m_typingLine) {
                 m_typingLine = -1;
                 m_shown.clear();
-                if (m_bench.isSetupCurrent())
+                if (m_bench.areProblemsCurrent())
                     showProblems();
             }
             showPosition();
@@ -120,6 +125,29 @@ std::vector<fs::path> EditorTabs::files() const {
 
 CodeEditor* EditorTabs::currentEditor() const {
     return static_cast<CodeEditor*>(m_tabs->currentWidget());
+}
+
+CodeEditor* EditorTabs::currentSource() const {
+    return currentEditor() != nullptr && currentEditor()->syntax() == Syntax::OpenCl
+               ? currentEditor()
+               : nullptr;
+}
+
+bool EditorTabs::isHeldBack(const Diagnostic& problem) const {
+    return problem.code != Code::Mistake && problem.location.file == currentFile() &&
+           std::cmp_equal(problem.location.line, m_typingLine + 1);
+}
+
+void EditorTabs::showContextMenu(CodeEditor& editor, QPoint position) {
+    if (!editor.hasSelectedText())
+        editor.SendScintilla(CodeEditor::SCI_GOTOPOS,
+                             editor.SendScintilla(CodeEditor::SCI_POSITIONFROMPOINT, position.x(),
+                                                  long{position.y()}));
+    QMenu* menu = editor.createStandardContextMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addSeparator();
+    menu->addActions(currentSource() != nullptr ? m_contextActions : QList<QAction*>());
+    menu->popup(editor.viewport()->mapToGlobal(position));
 }
 
 fs::path EditorTabs::currentFile() const {
@@ -185,7 +213,8 @@ void EditorTabs::showProblems() {
         // Marks move with the text, so they are left alone until there is something new to say.
         if (const auto shown = m_shown.find(editor);
             shown == m_shown.end() || shown->second != own) {
-            editor->showProblems(own, editor == currentEditor() ? m_typingLine : -1);
+            editor->showProblems(own,
+                                 [this](const Diagnostic& problem) { return isHeldBack(problem); });
             m_shown[editor] = std::move(own);
         }
     }

@@ -23,6 +23,12 @@ public:
     /// Empty, and null, while there is no tab.
     [[nodiscard]] std::filesystem::path currentFile() const;
     [[nodiscard]] CodeEditor* currentEditor() const;
+    /// The current editor if it holds OpenCL C, and else null.
+    [[nodiscard]] CodeEditor* currentSource() const;
+    /// Whether a problem stands on the line that is being typed, where it would be in the way.
+    [[nodiscard]] bool isHeldBack(const Diagnostic& problem) const;
+    /// What a source's context menu has besides cut and paste.
+    void setContextActions(const QList<QAction*>& actions) { m_contextActions = actions; }
     /// Null if the file has no tab.
     [[nodiscard]] CodeEditor* editorOf(const std::filesystem::path& file) const;
 
@@ -34,12 +40,14 @@ public:
 Q_SIGNALS:
     void currentChanged();
     void caretMoved(const kiln::Location& line);
+    void pasted(std::string_view text);
     void closeRequested(const std::filesystem::path& file);
 
 private:
     void noteCurrent();
     void takeText(CodeEditor* editor);
     void showPosition();
+    void showContextMenu(CodeEditor& editor, QPoint position);
     void updateTitles();
     void showProblems();
 
@@ -50,7 +58,7 @@ private:
     FindBar* m_findBar = new FindBar;
     std::map<CodeEditor*, std::filesystem::path> m_paths;
     std::map<CodeEditor*, Diagnostics> m_shown;
-    /// The line that the user is typing on, where a message would be in the way.
+    QList<QAction*> m_contextActions;
     int m_typingLine = -1;
     bool m_settingText = false;
 };

@@ -17,6 +17,9 @@ FindBar::FindBar() {
     };
     m_matchCase = toggleButton(tr("Case"), tr("Match upper and lower case"), again);
     m_wholeWords = toggleButton(tr("Words"), tr("Match whole words only"), again);
+    m_pattern = toggleButton(
+        tr("Regex"),
+        tr("A regular expression. In the replacement, \\1 stands for its first group."), again);
     const auto prepare = [](QLineEdit* edit, const QString& name) {
         edit->setPlaceholderText(name);
         edit->setAccessibleName(name);
@@ -33,7 +36,7 @@ FindBar::FindBar() {
     m_findRow->setLayout(row(
         {m_wanted, iconButton("up", tr("Previous match (Shift+F3)"), [this] { findNext(true); }),
          iconButton("down", tr("Next match (F3)"), [this] { findNext(false); }), m_matchCase,
-         m_wholeWords, m_outcome, nullptr, closer()}));
+         m_wholeWords, m_pattern, m_outcome, nullptr, closer()}));
     m_replaceRow->setLayout(row({m_replacement, one, all, nullptr}, {8, 0, 8, 4}));
     m_lineRow->setLayout(row({m_line, nullptr, closer()}));
     stack(this, {m_findRow, m_replaceRow, m_lineRow});
@@ -82,9 +85,11 @@ void FindBar::keyPressEvent(QKeyEvent* event) {
 
 long FindBar::search(long from, long to) const {
     const QByteArray wanted = m_wanted->text().toUtf8();
-    m_editor->SendScintilla(Sci::SCI_SETSEARCHFLAGS,
-                            (m_matchCase->isChecked() ? Sci::SCFIND_MATCHCASE : 0) |
-                                (m_wholeWords->isChecked() ? Sci::SCFIND_WHOLEWORD : 0));
+    m_editor->SendScintilla(
+        Sci::SCI_SETSEARCHFLAGS,
+        (m_matchCase->isChecked() ? Sci::SCFIND_MATCHCASE : 0) |
+            (m_wholeWords->isChecked() ? Sci::SCFIND_WHOLEWORD : 0) |
+            (m_pattern->isChecked() ? Sci::SCFIND_REGEXP | Sci::SCFIND_CXX11REGEX : 0));
     m_editor->SendScintilla(Sci::SCI_SETTARGETRANGE, from, to);
     return wanted.isEmpty() ? -1
                             : m_editor->SendScintilla(Sci::SCI_SEARCHINTARGET, wanted.size(),
@@ -93,18 +98,25 @@ long FindBar::search(long from, long to) const {
 
 bool FindBar::select(long from, long to) {
     const long start = search(from, to);
-    if (start >= 0)
+    if (start >= 0) {
+        m_editor->SendScintilla(Sci::SCI_ENSUREVISIBLE,
+                                m_editor->SendScintilla(Sci::SCI_LINEFROMPOSITION, start));
         m_editor->SendScintilla(Sci::SCI_SETSEL, start,
                                 m_editor->SendScintilla(Sci::SCI_GETTARGETEND));
+    }
     return start >= 0;
 }
 
 void FindBar::findFrom(long position, bool backward) {
     const long end = m_editor->length();
+    m_editor->SendScintilla(Sci::SCI_SETSTATUS, 0);
     const bool found =
         backward ? select(position, 0) || select(end, 0) : select(position, end) || select(0, end);
     m_outcome->setColor(&Colors::bad);
-    m_outcome->setText(found || m_wanted->text().isEmpty() ? QString() : tr("No match"));
+    const bool malformed = m_editor->SendScintilla(Sci::SCI_GETSTATUS) != 0;
+    m_outcome->setText(found || m_wanted->text().isEmpty() ? QString()
+                       : malformed                         ? tr("Not a regular expression")
+                                                           : tr("No match"));
 }
 
 void FindBar::findNext(bool backward) {
@@ -119,8 +131,9 @@ void FindBar::replace(bool all) {
         return;
     const QByteArray replacement = m_replacement->text().toUtf8();
     const auto replaceTarget = [&] {
-        m_editor->SendScintilla(Sci::SCI_REPLACETARGET, replacement.size(),
-                                replacement.constData());
+        m_editor->SendScintilla(m_pattern->isChecked() ? Sci::SCI_REPLACETARGETRE
+                                                       : Sci::SCI_REPLACETARGET,
+                                replacement.size(), replacement.constData());
         return m_editor->SendScintilla(Sci::SCI_GETTARGETEND);
     };
     if (!all) {
@@ -132,10 +145,17 @@ void FindBar::replace(bool all) {
         return;
     }
     int count = 0;
-    m_editor->beginUndoAction();
-    for (long from = 0; search(from, m_editor->length()) >= 0; ++count)
-        from = replaceTarget();
-    m_editor->endUndoAction();
+    m_editor->changeAtOnce([&] {
+        for (long from = 0, start = 0;
+             from <= m_editor->length() && (start = search(from, m_editor->length())) >= 0;
+             ++count) {
+            // A match of nothing would be found there again.
+            const bool empty = m_editor->SendScintilla(Sci::SCI_GETTARGETEND) == start;
+            from = replaceTarget();
+            from = empty ? std::max(from + 1, m_editor->SendScintilla(Sci::SCI_POSITIONAFTER, from))
+                         : from;
+        }
+    });
     m_outcome->setColor(&Colors::dim);
     m_outcome->setText(tr("%1 replaced").arg(count));
 }

@@ -35,6 +35,7 @@ private:
     QLineEdit* m_line = new QLineEdit;
     QToolButton* m_matchCase;
     QToolButton* m_wholeWords;
+    QToolButton* m_pattern;
     Label* m_outcome = new Label({}, &Colors::dim);
     QWidget* m_findRow = new QWidget;
     QWidget* m_replaceRow = new QWidget;

@@ -26,8 +26,9 @@ void setWords(Sci& editor, unsigned message, int list, const std::string& words)
 } // namespace
 
 void setLexer(Sci& editor, Syntax syntax) {
-    constexpr std::array<int, 6> lexers{Sci::SCLEX_NULL,   Sci::SCLEX_CPP,    Sci::SCLEX_CPP,
-                                        Sci::SCLEX_PYTHON, Sci::SCLEX_PYTHON, Sci::SCLEX_DIFF};
+    constexpr std::array<int, 7> lexers{Sci::SCLEX_NULL,   Sci::SCLEX_CPP,    Sci::SCLEX_CPP,
+                                        Sci::SCLEX_PYTHON, Sci::SCLEX_PYTHON, Sci::SCLEX_DIFF,
+                                        Sci::SCLEX_CPP};
     editor.SendScintilla(Sci::SCI_SETLEXER, lexers.at(static_cast<std::size_t>(syntax)));
     // TOML's comments, strings and numbers look like Python's.
     if (syntax == Syntax::Python || syntax == Syntax::Toml)
@@ -52,6 +53,15 @@ void setLexer(Sci& editor, Syntax syntax) {
     setWords(editor, Sci::SCI_SETIDENTIFIERS, firstExtraStyle(editor) + 1, vocabulary::constants());
 }
 
+bool isProse(int style) {
+    using Cpp = QsciLexerCPP;
+    constexpr std::array prose{
+        Cpp::Comment,        Cpp::CommentLine,        Cpp::CommentDoc,
+        Cpp::CommentLineDoc, Cpp::DoubleQuotedString, Cpp::SingleQuotedString,
+        Cpp::UnclosedString, Cpp::PreProcessor,       Cpp::PreProcessorComment};
+    return std::ranges::count(prose, style) > 0;
+}
+
 void colorLexer(Sci& editor, Syntax syntax, const Colors& theme) {
     const auto color = [&](const QColor& ink, std::initializer_list<int> styles) {
         for (const int style : styles)
@@ -69,6 +79,10 @@ void colorLexer(Sci& editor, Syntax syntax, const Colors& theme) {
         color(theme.dim, {QsciLexerDiff::Header, QsciLexerDiff::Position});
         color(theme.bad, {QsciLexerDiff::LineRemoved});
         color(theme.good, {QsciLexerDiff::LineAdded});
+    } else if (syntax == Syntax::Assembly) {
+        color(theme.comment, {QsciLexerCPP::CommentLine});
+        color(theme.number, {QsciLexerCPP::Number});
+        color(theme.dim, {QsciLexerCPP::Operator});
     } else if (syntax != Syntax::Plain) {
         using Cpp = QsciLexerCPP;
         color(theme.comment, {Cpp::Comment, Cpp::CommentLine, Cpp::CommentDoc, Cpp::CommentLineDoc,

@@ -9,5 +9,7 @@ namespace kiln {
 void setLexer(QsciScintillaBase& editor, Syntax syntax);
 /// Colours the lexer's styles, which QScintilla's own lexer classes would not take from a palette.
 void colorLexer(QsciScintillaBase& editor, Syntax syntax, const Colors& theme);
+/// Whether a style of OpenCL C is for comments or strings.
+[[nodiscard]] bool isProse(int style);
 
 } // namespace kiln

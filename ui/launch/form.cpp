@@ -1,3 +1,4 @@
+#include "data/text.h"
 #include "launch/formbuilder.h"
 
 #include "data/text.h"
@@ -50,6 +51,20 @@ void addProgram(FormBuilder& form) {
     form.text({"binary"}, QObject::tr("Binary"), project / &Project::binary,
               QObject::tr("none: build from source"))
         .kind = Kind::File;
+    const auto addWidth = [&](const char* macro, const char* key, Width OpenClLinkWidths::* width) {
+        if (const Macro* supplied = findNamed(form.setup().analysis.macros, macro);
+            supplied != nullptr && supplied->origin == FieldPath{key})
+            form.choice({key}, macro,
+                        {QObject::tr("the widest there is"), QObject::tr("32 bits"),
+                         QObject::tr("64 bits")},
+                        static_cast<qsizetype>(form.project().widths.*width),
+                        [width](Project& edited, qsizetype index) {
+                            edited.widths.*width = static_cast<Width>(index);
+                        })
+                .tip = QObject::tr("Kiln defines this type, as Mathematica's OpenCLLink does");
+    };
+    addWidth("mint", "mint_bits", &OpenClLinkWidths::mint);
+    addWidth("Real_t", "real_bits", &OpenClLinkWidths::real);
 }
 
 } // namespace

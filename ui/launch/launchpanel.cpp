@@ -52,6 +52,11 @@ void LaunchPanel::refresh() {
     if (std::exchange(m_shownFile, m_bench.projectFile()) != m_bench.projectFile()) {
         m_unfolded.clear();
         m_scroll->ensureVisible(0, 0);
+    } else if (const auto& buffers = m_editor.project()->buffers;
+               buffers.size() == m_shown.buffers.size() + 1 && !m_bench.isSetupCurrent()) {
+        // The user has just added it.
+        QTimer::singleShot(50, this,
+                           [this, name = buffers.back().name] { reveal({"buffers", name}); });
     }
     m_shown = *m_editor.project();
     m_rows = buildForm(m_shown, *setup, m_bench.problems(), m_unfolded);

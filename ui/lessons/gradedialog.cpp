@@ -6,11 +6,12 @@
 
 namespace kiln {
 
-GradeDialog::GradeDialog(QWidget* parent, Workbench& bench, Course& course, std::size_t answers)
+GradeDialog::GradeDialog(QWidget* parent, Workbench& bench, Course& course, const QString& lesson,
+                         std::size_t answers)
     : QDialog(parent), m_export(pushButton(tr("Export CSV…"), [this] { exportMarks(); })) {
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("Marks"));
-    resize(960, 440);
+    setWindowTitle(tr("Marks for “%1”").arg(lesson));
+    resize(std::max(960, parent->window()->width() * 9 / 10), 440);
     m_state->setWordWrap(true);
     m_state->setText(tr("Marking %1, each in a sandbox…").arg(qs(counted(answers, "answer"))));
     m_export->setEnabled(false);

@@ -10,7 +10,8 @@ namespace kiln {
 /// Follows the grading that has just begun, and shows its marks. It deletes itself when closed.
 class GradeDialog : public QDialog {
 public:
-    GradeDialog(QWidget* parent, Workbench& bench, Course& course, std::size_t answers);
+    GradeDialog(QWidget* parent, Workbench& bench, Course& course, const QString& lesson,
+                std::size_t answers);
 
 private:
     void adopt(const Outcome<std::vector<Marked>>& marks);

@@ -72,7 +72,7 @@ void LessonPage::present(const Lesson& lesson, bool isLast) {
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(12, 2, 10, 8);
     layout->addLayout(m_body = new QVBoxLayout);
-    layout->addStretch();
+    layout->addStretch(1);
     QFont large = strongFont();
     large.setPointSizeF(1.25 * large.pointSizeF());
     m_body->addWidget(wrappedLabel(qs(lesson.title), large));

@@ -10,18 +10,15 @@ namespace kiln {
 
 LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selection,
                          const std::function<void(const QString&)>& showPanel)
-    : m_files(files),
+    : m_bench(bench),
+      m_files(files),
       m_course(bench, ":/lessons"),
       m_back(iconButton("left", tr("All lessons"),
                         [this] {
                             m_open.reset();
                             invalidate();
                         })),
-      m_restart(iconButton("rescan", tr("Start over; Undo brings your text back"),
-                           [this] {
-                               if (openAnswer())
-                                   m_course.startOver(m_course.entries()[*m_open].lesson);
-                           })),
+      m_restart(iconButton("rescan", tr("Start over"), [this] { startOver(); })),
       m_page(new LessonPage(
           m_course, selection,
           {showPanel, [this] { return openAnswer(); }, [this] { enter(*m_open + 1); }})) {
@@ -33,8 +30,9 @@ LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selec
     m_list->setRootIsDecorated(false);
     m_list->setItemsExpandable(false);
     m_list->setSelectionMode(QAbstractItemView::NoSelection);
-    QVBoxLayout* layout = stack(
-        content(), {row({m_back, m_place, nullptr, m_restart}, {8, 4, 6, 2}), m_list, m_page});
+    QVBoxLayout* layout =
+        stack(content(),
+              {row({m_back, m_place, nullptr, m_restart}, {8, 4, 6, 2}), m_undo, m_list, m_page});
     layout->setStretchFactor(m_list, 1);
     for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
         connect(m_list, signal, this, [this](const QTreeWidgetItem* item) {
@@ -47,7 +45,9 @@ LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selec
             [this](const std::string& reason) { m_files.report(sentence(reason)); });
     connect(&m_course, &Course::grading, this, [this, &bench](std::size_t done, std::size_t all) {
         if (done == 0)
-            (new GradeDialog(this, bench, m_course, all))->show();
+            (new GradeDialog(this, bench, m_course, qs(m_course.entries()[*m_open].lesson.title),
+                             all))
+                ->show();
     });
 }
 
@@ -65,10 +65,33 @@ void LessonPanel::chooseAndOpen() {
 }
 
 void LessonPanel::enter(std::size_t index) {
-    m_open = index;
-    m_page->present(m_course.entries()[index].lesson, index + 1 == m_course.entries().size());
+    present(index);
     openAnswer();
+}
+
+void LessonPanel::present(std::size_t index) {
+    m_open = index;
+    m_undo->hide();
+    m_page->present(m_course.entries()[index].lesson, index + 1 == m_course.entries().size());
     invalidate();
+}
+
+void LessonPanel::resume(const std::filesystem::path& file) {
+    if (const auto index = m_open ? std::nullopt : m_course.lessonOf(file))
+        present(*index);
+}
+
+void LessonPanel::startOver() {
+    if (!openAnswer())
+        return;
+    present(*m_open);
+    if (const UnsavedFiles earlier = m_course.startOver(m_course.entries()[*m_open].lesson);
+        !earlier.empty())
+        m_undo->present(Severity::Note, tr("You start afresh."),
+                        {{tr("Undo"), [this, earlier] {
+                              for (const auto& [file, text] : earlier)
+                                  m_bench.workspace().setText(file, text);
+                          }}});
 }
 
 bool LessonPanel::openAnswer() {

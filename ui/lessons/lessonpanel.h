@@ -18,6 +18,8 @@ public:
     void open(const std::filesystem::path& path);
     void chooseAndOpen();
     /// These act on the lesson that is open.
+    /// Shows the lesson that a file belongs to, if none is open.
+    void resume(const std::filesystem::path& file);
     void check();
     void handOut();
     void grade();
@@ -30,9 +32,13 @@ private:
     bool openAnswer();
     /// Null, with a word to the user, while the list is on show.
     [[nodiscard]] const Course::Entry* needLesson();
+    void present(std::size_t index);
+    void startOver();
     void showList();
 
+    Workbench& m_bench;
     FileCommands& m_files;
+    Banner* m_undo = new Banner;
     Course m_course;
     std::optional<std::size_t> m_open;
     QToolButton* m_back;

@@ -6,6 +6,7 @@
 #include <QDesktopServices>
 #include <QTextBlock>
 #include <QTextTable>
+#include <QTimer>
 
 namespace kiln {
 
@@ -47,6 +48,22 @@ void MarkdownView::changeEvent(QEvent* event) {
         typeset();
 }
 
+void MarkdownView::resizeEvent(QResizeEvent* event) {
+    QTextBrowser::resizeEvent(event);
+    if (!m_pictures.empty() && event->size().width() != event->oldSize().width())
+        QTimer::singleShot(0, this, &MarkdownView::typeset);
+}
+
+void MarkdownView::fitPicture(QTextCharFormat& letters) const {
+    const auto picture = m_pictures.find(letters.toImageFormat().name());
+    if (picture == m_pictures.end() || picture->second.isNull())
+        return;
+    const double width = std::min(picture->second.width(), viewport()->width() - 2);
+    letters.setProperty(QTextFormat::ImageWidth, width);
+    letters.setProperty(QTextFormat::ImageHeight,
+                        width * picture->second.height() / picture->second.width());
+}
+
 void MarkdownView::typeset() {
     document()->setMarkdown(m_markdown,
                             {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
@@ -72,6 +89,7 @@ void MarkdownView::typeset() {
             QTextCharFormat letters = part.format;
             if (isCode || letters.fontFixedPitch() || letters.fontFamilies().isValid())
                 letters.merge(code);
+            fitPicture(letters);
             if (letters.isAnchor())
                 letters.setForeground(colors().accent);
             letters.clearProperty(QTextFormat::FontSizeAdjustment);

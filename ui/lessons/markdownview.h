@@ -15,10 +15,12 @@ public:
 
 protected:
     QVariant loadResource(int type, const QUrl& name) override;
+    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
     void typeset();
+    void fitPicture(QTextCharFormat& letters) const;
 
     QString m_markdown;
     std::map<QString, QImage> m_pictures;

@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 /// The table has the rest, and a report has all.
-constexpr qsizetype mostSentences = 4;
+constexpr qsizetype mostSentences = 3;
 
 QStringList sentencesOf(const std::vector<std::string>& texts) {
     QStringList sentences;
@@ -38,10 +38,12 @@ ResultsView::ResultsView() {
     m_progress->setAccessibleName(tr("Progress"));
     auto* halves = new QSplitter;
     halves->addWidget(m_chart);
-    halves->addWidget(m_table);
+    auto* words = new QWidget;
+    stack(words, {m_conclusions, m_note, m_table});
+    halves->addWidget(words);
     halves->setSizes({5200, 4800});
     auto* page = new QWidget;
-    stack(page, {m_progress, m_conclusions, m_note, halves});
+    stack(page, {m_progress, halves});
     m_pages->addWidget(m_empty);
     m_pages->addWidget(page);
 
@@ -138,7 +140,7 @@ void ResultsView::adopt(const Findings& findings, bool stale) {
     QStringList problems;
     for (const Diagnostic& problem : findings.problems)
         problems.append(sentence(problem.message));
-    problems = problems.mid(0, mostSentences / 2);
+    problems = problems.mid(0, mostSentences - 1);
     if (findings.table.rows.size() <= 1)
         return showNothing(problems.isEmpty() ? findings.conclusions.value(0)
                                               : tr("Nothing could be measured"),

@@ -92,6 +92,13 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
         if (is(option, State_On))
             drawIcon(painter, icon("check", &Colors::onAccent), option->rect, 12);
         return;
+    case PE_IndicatorRadioButton:
+        drawBox(painter, option->rect, theme.field,
+                is(option, State_HasFocus) ? theme.note : theme.dim, option->rect.height() / 2.0);
+        if (is(option, State_On))
+            drawBox(painter, option->rect.adjusted(3, 3, -3, -3), theme.accent, theme.accent,
+                    option->rect.height() / 2.0 - 3);
+        return;
     case PE_IndicatorTabClose:
         if (is(option, State_Raised))
             drawBox(painter, option->rect, theme.hover);

@@ -72,6 +72,20 @@ void Docks::giveRoomToRead(const LazyPanel* panel) {
         Qt::QueuedConnection);
 }
 
+void Docks::widenFor(const LazyPanel* panel) {
+    QDockWidget* dock = entryOf(panel).dock;
+    connect(
+        dock, &QDockWidget::visibilityChanged, this,
+        [this, dock, usual = 0](bool visible) mutable {
+            if (m_window.dockWidgetArea(dock) != Qt::RightDockWidgetArea || visible == (usual != 0))
+                return;
+            const int width = visible ? std::max(dock->width(), m_window.width() * 2 / 5) : usual;
+            usual = visible ? dock->width() : 0;
+            m_window.resizeDocks({dock}, {width}, Qt::Horizontal);
+        },
+        Qt::QueuedConnection);
+}
+
 void Docks::showOnly(const QStringList& titles) {
     QList<QDockWidget*> shown;
     for (const Entry& entry : m_entries) {

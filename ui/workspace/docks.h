@@ -17,6 +17,8 @@ public:
     /// While this panel is in front on the left, that side is wide and reaches the bottom, in place
     /// of the right.
     void giveRoomToRead(const LazyPanel* panel);
+    /// While this panel is in front on the right, that side is wider.
+    void widenFor(const LazyPanel* panel);
     void reset();
     /// Hides all panels but those with these titles, which go beside the editor.
     void showOnly(const QStringList& titles);

@@ -1,8 +1,11 @@
 #include "workspace/filecommands.h"
 
 #include "data/files.h"
+#include "editor/diffdialog.h"
 #include "exchange/trace.h"
+#include "lessons/handout.h"
 #include "workflow/document.h"
+#include "workflow/tools.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -47,6 +50,9 @@ CodeEditor* FileCommands::openText(const fs::path& file) {
 }
 
 void FileCommands::open(const fs::path& file) {
+    if (std::error_code ignored;
+        file.extension() == handoutEnding || fs::exists(file / lessonText, ignored))
+        return Q_EMIT lessonChosen(file);
     const OpenFile* project =
         isProjectFile(file) ? m_workspace.open(file).value_or(nullptr) : nullptr;
     const auto sources = project != nullptr ? readProject(project->text).value_or(Project()).sources
@@ -59,6 +65,7 @@ void FileCommands::open(const fs::path& file) {
     if (openText(hasSource ? source : file) != nullptr) {
         m_bench.activate(m_tabs.currentFile());
         remember(file);
+        Q_EMIT opened(file);
     }
 }
 
@@ -76,9 +83,10 @@ void FileCommands::openBundled(const Bundled& bundled) {
 }
 
 void FileCommands::chooseAndOpen() {
-    for (const QString& name : QFileDialog::getOpenFileNames(
-             &m_tabs, tr("Open"), startingFolder(),
-             tr("Kernels and projects (*.cl *.ocl *.clh *.h *.toml);;All files (*)")))
+    for (const QString& name :
+         QFileDialog::getOpenFileNames(&m_tabs, tr("Open"), startingFolder(),
+                                       tr("Kernels and projects (*.cl *.ocl *.clh *.h *.cu *.toml "
+                                          "*.kilnlesson);;All files (*)")))
         open(toPath(name));
 }
 
@@ -235,11 +243,23 @@ void FileCommands::noteConflicts() {
     if (conflicted == files.end())
         return m_conflict->hide();
     const fs::path file = (*conflicted)->path;
-    m_conflict->present(
-        Severity::Warning,
-        tr("Another program has changed %1, and you have unsaved edits to it.")
-            .arg(toQString(file.filename())),
-        {{tr("Take the Other Version"), [this, file] { m_workspace.reload(file); }}});
+    const std::vector<Banner::Answer> ends{
+        {tr("Keep Mine"), [this, file] { m_workspace.keepEdits(file); }},
+        {tr("Take the Other Version"), [this, file] { m_workspace.reload(file); }}};
+    const auto compare = [this, file, ends] {
+        noteConflicts();
+        reviewDiff(
+            *m_tabs.window(),
+            {tr("Two Versions of %1").arg(toQString(file.filename())),
+             tr("Lines with - are the other program's, and those with + are yours."),
+             diffOfText(file.filename(), readFile(file).value_or(""), m_workspace.find(file)->text),
+             {},
+             ends});
+    };
+    m_conflict->present(Severity::Warning,
+                        tr("Another program has changed %1, and you have unsaved edits to it.")
+                            .arg(toQString(file.filename())),
+                        {{tr("Compare…"), compare}, ends.front(), ends.back()});
 }
 
 QStringList FileCommands::recentFiles() const {
@@ -257,7 +277,12 @@ QString FileCommands::startingFolder() const {
     if (const OpenFile* file = m_workspace.find(m_tabs.currentFile());
         file != nullptr && !file->isDraft())
         return toQString(file->path.parent_path());
-    return recentFiles().isEmpty() ? QDir::currentPath() : QFileInfo(recentFiles().front()).path();
+    // Not among the answers to lessons.
+    for (const QString& name : recentFiles()) {
+        if (!name.startsWith(toQString(userFolder(UserFolder::Data))))
+            return QFileInfo(name).path();
+    }
+    return QDir::currentPath();
 }
 
 fs::path FileCommands::askForName(const QString& title, const fs::path& name,

@@ -40,6 +40,9 @@ public:
 Q_SIGNALS:
     /// Whatever is half typed should take effect now.
     void aboutToSave();
+    void opened(const std::filesystem::path& file);
+    /// What was to be opened is a lesson's folder or a handout.
+    void lessonChosen(const std::filesystem::path& lesson);
 
 private:
     bool save(const std::filesystem::path& file);

@@ -1,11 +1,14 @@
 #include "workspace/filespanel.h"
 
+#include "data/text.h"
+
 namespace kiln {
 
 FilesPanel::FilesPanel(Workbench& bench, FileCommands& commands)
     : m_bench(bench),
       m_commands(commands),
       m_project(new QTreeWidgetItem(m_tree, {tr("Project")})),
+      m_outline(new QTreeWidgetItem(m_tree, {tr("Outline")})),
       m_examples(new QTreeWidgetItem(m_tree, {tr("Examples")})) {
     m_tree->setFrameShape(QFrame::NoFrame);
     m_tree->setHeaderHidden(true);
@@ -14,7 +17,7 @@ FilesPanel::FilesPanel(Workbench& bench, FileCommands& commands)
     m_tree->setItemsExpandable(false);
     m_tree->setSelectionMode(QAbstractItemView::NoSelection);
     m_tree->setAccessibleName(tr("Files and examples"));
-    for (QTreeWidgetItem* group : {m_project, m_examples})
+    for (QTreeWidgetItem* group : {m_project, m_outline, m_examples})
         group->setFont(0, strongFont());
     for (const Bundled& example : examples())
         (new QTreeWidgetItem(m_examples, {example.title}))
@@ -58,11 +61,36 @@ void FilesPanel::refresh() {
         item->setIcon(0, icon(project ? "setup" : "file", &Colors::dim));
     }
     m_project->setHidden(m_files.empty());
+    showOutline();
+}
+
+/// Kernels and functions. Code > Go to Symbol has the rest.
+void FilesPanel::showOutline() {
+    constexpr std::size_t mostListed = 200;
+    const std::vector<std::string> shown = namesOf(std::exchange(m_symbols, {}));
+    for (const OutlineEntry& entry : m_bench.setup() ? std::span(m_bench.setup()->analysis.outline)
+                                                     : std::span<const OutlineEntry>()) {
+        if (entry.kind <= OutlineEntry::Kind::Function && m_symbols.size() < mostListed)
+            m_symbols.push_back(entry);
+    }
+    m_outline->setHidden(m_symbols.empty());
+    if (shown == namesOf(m_symbols))
+        return;
+    qDeleteAll(m_outline->takeChildren());
+    for (const OutlineEntry& entry : m_symbols)
+        (new QTreeWidgetItem(m_outline, {qs(entry.name)}))
+            ->setIcon(0, icon(entry.kind == OutlineEntry::Kind::Kernel ? "kernel" : "function",
+                              &Colors::dim));
 }
 
 void FilesPanel::open(QTreeWidgetItem* item) {
     if (item->parent() == m_examples)
         return m_commands.openBundled(examples().at(m_examples->indexOfChild(item)));
+    if (item->parent() == m_outline) {
+        const Location place = m_symbols.at(m_outline->indexOfChild(item)).location;
+        if (CodeEditor* editor = m_commands.openText(place.file))
+            editor->goTo(place.line, place.column);
+    }
     if (item->parent() != m_project)
         return;
     const std::filesystem::path file = m_files.at(m_project->indexOfChild(item));

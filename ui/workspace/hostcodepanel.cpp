@@ -63,13 +63,7 @@ void HostCodePanel::highlight() {
         }
     }
     m_text->highlightLines(lines);
-    const int first = m_text->firstVisibleLine();
-    const long onScreen = m_text->SendScintilla(CodeEditor::SCI_LINESONSCREEN);
-    if (!lines.empty() && std::ranges::none_of(lines, [&](int line) {
-            return line >= first && line < first + onScreen;
-        }))
-        m_text->setFirstVisibleLine(
-            std::max(0, lines[lines.size() / 2] - static_cast<int>(onScreen / 2)));
+    m_text->scrollToAnyOf(lines);
     m_note->setText(lines.empty() ? tr("Choose a field or an event to light its lines.")
                                   : QString());
 }

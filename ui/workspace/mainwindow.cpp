@@ -1,12 +1,14 @@
 #include "workspace/mainwindow.h"
 
 #include "buffers/bufferpanel.h"
+#include "common/choicelist.h"
 #include "data/datafile.h"
 #include "debugger/debugpanel.h"
 #include "devices/devicepanel.h"
+#include "editor/generatedpanel.h"
+#include "editor/referencepanel.h"
 #include "lab/presenter.h"
 #include "launch/launchpanel.h"
-#include "lessons/handout.h"
 #include "lessons/lessonpanel.h"
 #include "studies/comparepanel.h"
 #include "studies/historypanel.h"
@@ -40,6 +42,9 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
       m_setupEditor(bench),
       m_tabs(new EditorTabs(bench)),
       m_files(bench, m_setupEditor, *m_tabs, settings),
+      m_code(bench, *m_tabs, m_files),
+      m_port(bench, *m_tabs, m_files),
+      m_comeback(bench, *m_tabs, m_files),
       m_debugging(bench),
       m_debugCommands(bench, m_debugging, *m_tabs, m_files),
       m_studies(bench),
@@ -60,7 +65,7 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     m_presenter = std::make_unique<Presenter>(*this, bench, m_docks, *m_tabs, m_files, *m_lab,
                                               [this](const QString& title) { fillPanel(title); });
     createMenus({*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, actions,
-                 m_debugCommands, m_live, *m_lessons, *m_presenter});
+                 m_debugCommands, m_live, *m_lessons, *m_presenter, m_code, m_port, *m_reference});
 
     connect(&bench, &Workbench::runStarted, this, [this] { m_followed.reset(); });
     connect(&bench, &Workbench::checked, this, [this] {
@@ -79,6 +84,11 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     connect(&bench, &Workbench::problemsChanged, this,
             [this] { m_docks.setCount(m_problems, m_bench.problems().size()); });
     connect(&m_files, &FileCommands::aboutToSave, m_launch, &LaunchPanel::commitTyping);
+    connect(&m_files, &FileCommands::lessonChosen, this,
+            [this](const std::filesystem::path& lesson) {
+                m_docks.raise(m_lessons);
+                m_lessons->open(lesson);
+            });
     connect(&m_selection, &Selection::revealRequested, this, &MainWindow::reveal);
     connect(m_tabs, &EditorTabs::caretMoved, &m_selection, &Selection::moveCaret);
     connect(m_tabs, &EditorTabs::currentChanged, this, &MainWindow::showTitle);
@@ -91,6 +101,10 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     }
     m_docks.reset();
     restoreState(settings.value(layoutKey).toByteArray());
+    // In case the window is never closed.
+    auto* keeper = new QTimer(this);
+    connect(keeper, &QTimer::timeout, this, &MainWindow::saveLayout);
+    keeper->start(std::chrono::seconds(2));
 }
 
 /// The panels refer to members, which would otherwise go first.
@@ -99,6 +113,7 @@ MainWindow::~MainWindow() {
     m_bench.disconnect(this);
     m_tabs->disconnect();
     qDeleteAll(findChildren<QDockWidget*>());
+    qDeleteAll(findChildren<Overlay*>());
 }
 
 RunActions MainWindow::makeRunActions() {
@@ -190,6 +205,10 @@ void MainWindow::addPanels() {
     });
     m_docks.add(m_lessons, tr("Lessons"), Qt::LeftDockWidgetArea);
     m_docks.giveRoomToRead(m_lessons);
+    auto* generated = new GeneratedPanel(m_bench, m_selection);
+    m_docks.add(generated, tr("Generated"), Qt::RightDockWidgetArea);
+    m_docks.widenFor(generated);
+    m_docks.add(m_reference = new ReferencePanel, tr("Reference"), Qt::RightDockWidgetArea);
 }
 
 /// For a scene, whose panels should not stand empty.
@@ -206,20 +225,12 @@ void MainWindow::fillPanel(const QString& title) {
         m_bench.run();
 }
 
-void MainWindow::open(const std::filesystem::path& file) {
-    std::error_code ignored;
-    if (file.extension() != handoutEnding && !std::filesystem::exists(file / lessonText, ignored))
-        return m_files.open(file);
-    m_docks.raise(m_lessons);
-    m_lessons->open(file);
-}
-
 void MainWindow::start(const QStringList& files) {
     m_bench.rescan(m_settings.value(deviceKey).toString().toStdString());
-    const QString last = m_files.recentFiles().value(0);
-    for (const QString& name :
-         files.isEmpty() && QFileInfo::exists(last) ? QStringList{last} : files)
-        open(toPath(name));
+    m_comeback.restore(!files.isEmpty());
+    m_lessons->resume(m_tabs->currentFile());
+    for (const QString& name : files)
+        m_files.open(toPath(name));
     if (files.isEmpty() && m_tabs->files().empty())
         m_files.openBundled(examples().front());
 }
@@ -266,10 +277,21 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (!event->isAccepted())
         return;
     m_presenter->leave();
-    m_settings.setValue(geometryKey, saveGeometry());
-    m_settings.setValue(layoutKey, saveState());
+    m_comeback.finish();
+    saveLayout();
+}
+
+void MainWindow::saveLayout() {
+    if (m_presenter->isOn())
+        return;
+    const auto keep = [this](const char* key, const QVariant& value) {
+        if (m_saved[key] != value)
+            m_settings.setValue(key, m_saved[key] = value);
+    };
+    keep(geometryKey, saveGeometry());
+    keep(layoutKey, saveState());
     if (m_bench.device() != nullptr)
-        m_settings.setValue(deviceKey, qs(m_bench.device()->name));
+        keep(deviceKey, qs(m_bench.device()->name));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -283,7 +305,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
         if (!url.isLocalFile())
             continue;
         const std::filesystem::path file = toPath(url.toLocalFile());
-        dataFormatOf(file) ? dropData(file, mapToGlobal(event->position().toPoint())) : open(file);
+        dataFormatOf(file) ? dropData(file, mapToGlobal(event->position().toPoint()))
+                           : m_files.open(file);
     }
 }
 

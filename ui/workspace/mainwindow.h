@@ -6,8 +6,10 @@
 #include "workflow/historykeeper.h"
 #include "workflow/livemode.h"
 #include "workflow/studies.h"
+#include "workspace/codecommands.h"
+#include "workspace/comeback.h"
 #include "workspace/docks.h"
-#include "workspace/filecommands.h"
+#include "workspace/portcommands.h"
 #include "workspace/runbar.h"
 
 namespace kiln {
@@ -17,6 +19,7 @@ class LabPanel;
 class LaunchPanel;
 class LessonPanel;
 class Presenter;
+class ReferencePanel;
 class TunePanel;
 class WhyPanel;
 
@@ -27,7 +30,7 @@ public:
     MainWindow(Workbench& bench, Theme& theme, QSettings& settings);
     ~MainWindow() override;
 
-    /// Opens these files or, without any, the one that was open last or else the first example.
+    /// Opens these files or, without any, those that were open last or else the first example.
     void start(const QStringList& files);
 
 protected:
@@ -38,19 +41,23 @@ protected:
 private:
     void addPanels();
     [[nodiscard]] RunActions makeRunActions();
-    void open(const std::filesystem::path& file);
     void fillPanel(const QString& title);
     void showTitle();
+    void saveLayout();
     void followReport();
     void reveal(const Diagnostic& problem);
     void dropData(const std::filesystem::path& file, QPoint global);
 
     Workbench& m_bench;
     QSettings& m_settings;
+    QVariantMap m_saved;
     Selection m_selection;
     SetupEditor m_setupEditor;
     EditorTabs* m_tabs;
     FileCommands m_files;
+    CodeCommands m_code;
+    PortCommands m_port;
+    Comeback m_comeback;
     DebugSession m_debugging;
     DebugCommands m_debugCommands;
     Studies m_studies;
@@ -59,6 +66,7 @@ private:
     Docks m_docks;
     std::unique_ptr<Presenter> m_presenter;
     LessonPanel* m_lessons = nullptr;
+    ReferencePanel* m_reference = nullptr;
     LabPanel* m_lab = nullptr;
     LaunchPanel* m_launch = nullptr;
     ComparePanel* m_compare = nullptr;

@@ -3,6 +3,7 @@
 #include "lab/presenter.h"
 #include "lessons/lessonpanel.h"
 #include "workflow/livemode.h"
+#include "workspace/codemenu.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -139,6 +140,9 @@ void addViewMenu(const MenuTargets& to) {
                 act(*editor);
         };
     };
+    menu->addAction(tr("Command Pal&ette…"), QKeySequence("Ctrl+Shift+P"),
+                    [&window = to.window] { showCommandPalette(window); });
+    menu->addSeparator();
     menu->addAction(tr("&Editor"), QKeySequence("Alt+0"),
                     onEditor([](CodeEditor& editor) { editor.setFocus(); }));
     menu->addActions(to.docks.actions());
@@ -206,8 +210,8 @@ void addTeachMenu(const MenuTargets& to) {
     addForLessons(tr("&Hand Out This Lesson…"), {}, &LessonPanel::handOut);
     addForLessons(tr("&Grade Answers…"), {}, &LessonPanel::grade);
     menu->addSeparator();
-    menu->addAction(tr("&Present"), QKeySequence("F12"), &to.presenter, &Presenter::toggle);
-    menu->addAction(tr("&Add Scene…"), QKeySequence("Shift+F12"), &to.presenter,
+    menu->addAction(tr("&Present"), QKeySequence("F4"), &to.presenter, &Presenter::toggle);
+    menu->addAction(tr("&Add Scene…"), QKeySequence("Shift+F4"), &to.presenter,
                     &Presenter::addScene);
     menu->addAction(tr("&Edit Scenes"), &to.presenter, &Presenter::editScenes);
 }
@@ -217,6 +221,7 @@ void addTeachMenu(const MenuTargets& to) {
 void createMenus(const MenuTargets& targets) {
     addFileMenu(targets);
     addEditMenu(targets);
+    addCodeMenu(targets);
     addViewMenu(targets);
     addRunMenu(targets);
     addDebugMenu(targets);

@@ -8,7 +8,10 @@
 
 namespace kiln {
 
+class CodeCommands;
 class LessonPanel;
+class PortCommands;
+class ReferencePanel;
 class LiveMode;
 class Presenter;
 
@@ -27,6 +30,9 @@ struct MenuTargets {
     LiveMode& live;
     LessonPanel& lessons;
     Presenter& presenter;
+    CodeCommands& code;
+    PortCommands& port;
+    ReferencePanel& reference;
 };
 
 /// Fills the window's menu bar, and applies the settings that its entries keep.

@@ -29,7 +29,7 @@ void ProblemsPanel::refresh() {
         return;
     m_shown = problems;
     m_list->clear();
-    for (const auto& [severity, code, message, field, place, witness] : m_shown) {
+    for (const auto& [severity, code, message, field, place, witness, fixes] : m_shown) {
         const QString where =
             place.line == 0 ? QString()
                             : QString("%1:%2   ")

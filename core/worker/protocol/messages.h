@@ -38,6 +38,12 @@ struct BuildPlan {
     Ahead ahead = Ahead::No;
 };
 
+/// Builds as for the plan's launches, and gives the first program's binary.
+struct BuildBinary {
+    using Reply = std::string;
+    Plan plan;
+};
+
 struct RunPlan {
     using Reply = Pass;
     Plan plan;
@@ -73,10 +79,10 @@ struct Printed {
 
 constexpr std::size_t printfLimit = std::size_t{1} << 20;
 
-using Request =
-    std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, RunPlan, LoadPlan,
-                 TrySteps, TimePasses, PageQuery, EnvelopeQuery, HistogramQuery, WindowQuery,
-                 MismatchQuery, ExpectedQuery, SaveQuery, SeekQuery, BytesQuery, BinaryQuery>;
+using Request = std::variant<ListDrivers, LoadDriver, OpenDevice, WarmUp, BuildPlan, BuildBinary,
+                             RunPlan, LoadPlan, TrySteps, TimePasses, PageQuery, EnvelopeQuery,
+                             HistogramQuery, WindowQuery, MismatchQuery, ExpectedQuery, SaveQuery,
+                             SeekQuery, BytesQuery, BinaryQuery>;
 using Message = std::variant<Stage, Printed, Failure, Done, DriverList, std::vector<Device>, Built,
                              Pass, Samples, Page, std::vector<Range>, Histogram,
                              std::vector<double>, std::optional<std::uint64_t>, Bytes, std::string>;

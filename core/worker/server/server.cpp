@@ -70,6 +70,12 @@ private:
             [&](const auto& executor) { return executor->build(request.plan, request.ahead); });
     }
 
+    Outcome<std::string> answer(const BuildBinary& request) {
+        send(Stage::Building);
+        return m_executor.and_then(
+            [&](const auto& executor) { return executor->binaryOf(request.plan); });
+    }
+
     Outcome<Pass> answer(const RunPlan& request) {
         PrintCapture capture([this](Printed printed) { send(std::move(printed)); });
         return m_executor.and_then([&](const auto& executor) {
