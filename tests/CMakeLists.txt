@@ -45,19 +45,22 @@ kiln_tests(kiln-measure-tests
     measure/tune_test.cpp)
 target_link_libraries(kiln-measure-tests PRIVATE kiln_test_support GTest::gtest_main)
 
+kiln_tests(kiln-editor-tests editor/diagnostics_test.cpp editor/port_test.cpp editor/service_test.cpp)
+target_link_libraries(kiln-editor-tests PRIVATE kiln_test_support GTest::gtest_main)
+
 kiln_tests(kiln-lesson-tests lessons/course_test.cpp lessons/grading_test.cpp)
 target_link_libraries(kiln-lesson-tests PRIVATE
     kiln_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
 
 kiln_tests(kiln-ui-tests
-    ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/lab_test.cpp
-    ui/lessons_test.cpp ui/main.cpp ui/results_test.cpp ui/studies_test.cpp)
+    ui/assist_test.cpp ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/lab_test.cpp
+    ui/lessons_test.cpp ui/main.cpp ui/recovery_test.cpp ui/results_test.cpp ui/studies_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
     bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/lab.cpp
     bench/main.cpp
-    bench/stalls.cpp bench/tuning.cpp)
+    bench/stalls.cpp bench/tuning.cpp bench/typing.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"

@@ -160,7 +160,7 @@ std::optional<Diagnostic> explained(const Unit& unit, const Diagnostic& problem)
     const std::string bare = lowerCase(name.substr(first, name.find_last_not_of('_') + 1 - first));
     for (const char* qualifier :
          {"kernel", "global", "local", "constant", "private", "read_only", "write_only"}) {
-        if (bare == qualifier && problem.message.starts_with("unknown type"))
+        if (bare == qualifier && (first > 0 || problem.message.starts_with("unknown type")))
             return replacing(
                 fmt::format("`{}` should be `__{}`, in small letters after two underscores.", name,
                             bare),

@@ -70,6 +70,13 @@ std::vector<Span> placesOf(const Parsed& parsed, const Cursor& symbol) {
     return spans;
 }
 
+/// Clang declares a built-in where it is first used.
+bool isUsersOwn(const Cursor& symbol) {
+    return symbol.isInUsersFile() &&
+           (symbol.kind() != CXCursor_FunctionDecl || reference::find(symbol.name()) == nullptr ||
+            clang_Cursor_isNull(clang_getCursorDefinition(symbol.handle())) == 0);
+}
+
 std::string sizeInWords(CXType type) {
     const long long bytes = clang_Type_getSizeOf(type);
     return bytes < 0 ? "no known size" : counted(bytes, "byte");
@@ -128,7 +135,7 @@ std::optional<Hover> LanguageService::hover(const Position& position) {
     const std::string word = wordAt(unit.textOf(position.file), start);
     const auto symbol = symbolAt(parsed(), position);
     if (const reference::Entry* builtIn = reference::find(word);
-        builtIn != nullptr && !(symbol && symbol->isInUsersFile()))
+        builtIn != nullptr && !(symbol && isUsersOwn(*symbol)))
         return Hover{builtIn->signatureOf(word), builtIn->explanation};
     if (!symbol)
         return std::nullopt;
@@ -155,8 +162,7 @@ std::optional<Location> LanguageService::definition(const Position& position) {
         clang_getIncludedFile(directive.handle()) != nullptr)
         return Location{pathOf(clang_getIncludedFile(directive.handle())), 1, 1};
     const auto symbol = symbolAt(parsed(), position);
-    if (!symbol || !symbol->isInUsersFile() ||
-        (symbol->kind() == CXCursor_FunctionDecl && reference::find(symbol->name()) != nullptr))
+    if (!symbol || !isUsersOwn(*symbol))
         return std::nullopt;
     const Cursor defined(clang_getCursorDefinition(symbol->handle()));
     return (clang_Cursor_isNull(defined.handle()) == 0 ? defined : *symbol).location();
@@ -188,7 +194,7 @@ Result<std::vector<TextEdit>> LanguageService::rename(const Position& position,
                                         outer.file == inner.file && outer.begin <= inner.begin &&
                                         inner.end <= outer.end;
                              }) ||
-        (symbol->kind() == CXCursor_FunctionDecl && reference::find(symbol->name()) != nullptr))
+        !isUsersOwn(*symbol))
         return failure("only a name that the sources declare can be renamed.");
     if (!isIdentifier(name) || reference::find(name) != nullptr)
         return failure(fmt::format("`{}` {}.", name,

@@ -28,6 +28,7 @@ void handleEventsFor(std::chrono::milliseconds time);
 void editLoop();
 void startUp();
 void stalls();
+void typing();
 void arrays();
 void checks();
 void checkDelay();

@@ -91,6 +91,7 @@ int main(int argc, char** argv) {
     for (const auto& [name, benchmark] : {std::pair("start", &startUp),
                                           {"edit", &editLoop},
                                           {"stalls", &stalls},
+                                          {"typing", &typing},
                                           {"arrays", &arrays},
                                           {"checks", &checks},
                                           {"delay", &checkDelay},

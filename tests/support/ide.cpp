@@ -20,8 +20,9 @@ void whenOpen(const std::function<void(Dialog&)>& answer) {
 
 } // namespace
 
-Ide::Ide(const std::vector<std::filesystem::path>& files)
-    : m_settings(toQString(m_home / "settings.ini"), QSettings::IniFormat),
+Ide::Ide(const std::vector<std::filesystem::path>& files, const std::filesystem::path& home)
+    : m_home(home.empty() ? m_ownHome.folder() : home),
+      m_settings(toQString(m_home / "settings.ini"), QSettings::IniFormat),
       m_window(m_bench, m_theme, m_settings) {
     QStringList names;
     for (const auto& file : files)
@@ -35,9 +36,10 @@ Ide::Ide(const std::vector<std::filesystem::path>& files)
     settle();
 }
 
-void Ide::waitFor(const std::function<bool()>& condition) {
+void Ide::waitFor(const std::function<bool()>& condition, std::source_location place) {
     if (!QTest::qWaitFor(condition, 30000))
-        throw std::runtime_error("waited in vain");
+        throw std::runtime_error(std::string(place.file_name()) + ":" +
+                                 std::to_string(place.line()) + " waited in vain");
 }
 
 void Ide::settle() {

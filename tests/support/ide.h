@@ -7,12 +7,16 @@
 #include <QMessageBox>
 #include <QTest>
 
+#include <source_location>
+
 namespace kiln::test {
 
 /// The real window with fresh settings, driven by keys and clicks.
 class Ide {
 public:
-    explicit Ide(const std::vector<std::filesystem::path>& files = {});
+    /// With a `home`, it has the settings and the data that others have left there.
+    explicit Ide(const std::vector<std::filesystem::path>& files = {},
+                 const std::filesystem::path& home = {});
 
     [[nodiscard]] Workbench& bench() { return m_bench; }
     [[nodiscard]] MainWindow& window() { return m_window; }
@@ -30,7 +34,8 @@ public:
     }
 
     /// Handles events until the condition holds, and throws if it never does.
-    static void waitFor(const std::function<bool()>& condition);
+    static void waitFor(const std::function<bool()>& condition,
+                        std::source_location place = std::source_location::current());
     /// Until the set-up and the forms reflect every edit.
     void settle();
 
@@ -59,9 +64,10 @@ public:
     static void answerMessageBox(QMessageBox::StandardButton button);
 
 private:
-    Scratch m_home;
-    Environment m_data{"XDG_DATA_HOME", m_home.folder()};
-    Environment m_machines{"XDG_CONFIG_HOME", m_home.folder()};
+    Scratch m_ownHome;
+    std::filesystem::path m_home;
+    Environment m_data{"XDG_DATA_HOME", m_home};
+    Environment m_machines{"XDG_CONFIG_HOME", m_home};
     QSettings m_settings;
     Theme m_theme{Theme::Mode::Light};
     Workbench m_bench;

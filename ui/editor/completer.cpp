@@ -104,7 +104,8 @@ std::string Completer::typed() const {
 void Completer::narrow() {
     constexpr std::size_t mostListed = 50;
     constexpr int rowsInSight = 8;
-    if (m_start != m_editor->wordStart() || m_editor->hasSelectedText())
+    if (m_start != m_editor->wordStart() ||
+        m_editor->SendScintilla(CodeEditor::SCI_GETSELECTIONEMPTY) == 0)
         return dismiss();
     const std::string word = typed();
     const auto best =

@@ -14,7 +14,7 @@ void reviewDiff(QWidget& window, const DiffReview& review) {
     auto* summary = new Label(review.summary);
     summary->setWordWrap(true);
     auto* text = new CodeEditor(Syntax::Diff);
-    text->setAccessibleName(QObject::tr("Changes"));
+    text->setAccessibleName(QObject::tr("Differences"));
     text->load(review.diff);
     text->setReadOnly(true);
     text->setFocusPolicy(Qt::ClickFocus);

@@ -134,8 +134,11 @@ CodeEditor* EditorTabs::currentSource() const {
 }
 
 bool EditorTabs::isHeldBack(const Diagnostic& problem) const {
+    const bool follows = m_typingLine >= 0 && m_typingLineIsWrong &&
+                         problem.code == Code::Compiler &&
+                         std::cmp_greater(problem.location.line, m_typingLine);
     return problem.code != Code::Mistake && problem.location.file == currentFile() &&
-           std::cmp_equal(problem.location.line, m_typingLine + 1);
+           (follows || std::cmp_equal(problem.location.line, m_typingLine + 1));
 }
 
 void EditorTabs::showContextMenu(CodeEditor& editor, QPoint position) {
@@ -204,6 +207,11 @@ void EditorTabs::updateTitles() {
 
 void EditorTabs::showProblems() {
     const Diagnostics all = m_bench.problems();
+    const Diagnostic typed{
+        .location = {currentFile(), static_cast<std::uint32_t>(m_typingLine + 1)}};
+    m_typingLineIsWrong = std::ranges::any_of(all, [&](const Diagnostic& problem) {
+        return problem.severity == Severity::Error && onOneLine(problem, typed);
+    });
     for (const auto& [editor, path] : m_paths) {
         Diagnostics own;
         std::ranges::copy_if(all, std::back_inserter(own),

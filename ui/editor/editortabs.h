@@ -25,7 +25,7 @@ public:
     [[nodiscard]] CodeEditor* currentEditor() const;
     /// The current editor if it holds OpenCL C, and else null.
     [[nodiscard]] CodeEditor* currentSource() const;
-    /// Whether a problem stands on the line that is being typed, where it would be in the way.
+    /// Whether a problem stands on the line that is being typed, or may only follow from that.
     [[nodiscard]] bool isHeldBack(const Diagnostic& problem) const;
     /// What a source's context menu has besides cut and paste.
     void setContextActions(const QList<QAction*>& actions) { m_contextActions = actions; }
@@ -60,6 +60,7 @@ private:
     std::map<CodeEditor*, Diagnostics> m_shown;
     QList<QAction*> m_contextActions;
     int m_typingLine = -1;
+    bool m_typingLineIsWrong = false;
     bool m_settingText = false;
 };
 
