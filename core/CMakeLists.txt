@@ -46,7 +46,7 @@ kiln_layer(language
             signature.cpp syntaxreader.cpp syntaxtree.cpp tracer.cpp tracercalls.cpp
             tracerexpressions.cpp unit.cpp vocabulary.cpp
             # For an editor
-            completion.cpp mistakes.cpp parsed.cpp reference.cpp service.cpp unwrap.cpp warnings.cpp
+            completion.cpp mistakes.cpp narrowing.cpp parsed.cpp reference.cpp service.cpp unwrap.cpp warnings.cpp
             # Porting
             cudaterms.cpp portdeclarations.cpp portexpressions.cpp portheaders.cpp porting.cpp portpointers.cpp
             portwords.cpp

@@ -1,7 +1,7 @@
 #include "language/service.h"
 
 #include "data/text.h"
-#include "language/parsed.h"
+#include "language/narrowing.h"
 #include "language/reference.h"
 #include "language/vocabulary.h"
 
@@ -139,7 +139,8 @@ std::vector<Completion> LanguageService::swizzlesBefore(const Position& wordStar
     if (const std::size_t next = text.find_first_not_of(" \t", wordStart.offset + 2);
         next == std::string::npos || text[next] == '\n' || text[next] == '\r')
         text.insert(wordStart.offset + 2, ";");
-    const Parsed trial(m_texts.sources, texts, m_texts.dialect);
+    text = Narrowing(*m_parsed, wordStart.file, text, wordStart.offset).text();
+    const Parsed trial(m_parsed->sources(), texts, m_texts.dialect);
     const std::vector<Cursor> operands =
         trial.unit().cursorAt(wordStart.file, wordStart.offset).operands();
     if (operands.empty())

@@ -81,6 +81,23 @@ Parsed::Parsed(SourceSet sources, const UnsavedFiles& unsaved, const Dialect& di
     }
 }
 
+const std::vector<Parsed::Body>& Parsed::bodies() const {
+    if (m_bodies)
+        return *m_bodies;
+    std::vector<Body>& found = m_bodies.emplace();
+    for (const Cursor& function : m_own) {
+        if (function.kind() != CXCursor_FunctionDecl ||
+            clang_isCursorDefinition(function.handle()) == 0)
+            continue;
+        // Not one that a macro makes.
+        const Span span = function.children().back().span();
+        if (const std::string_view text = m_unit.textOf(span);
+            text.starts_with('{') && text.ends_with('}'))
+            found.push_back({function.name(), span});
+    }
+    return found;
+}
+
 Diagnostics Parsed::diagnostics() const {
     if (m_unit.get() == nullptr)
         return {{Severity::Error,

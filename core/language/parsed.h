@@ -15,6 +15,12 @@ public:
     [[nodiscard]] const SourceSet& sources() const { return m_sources; }
     /// What stands at file scope in the user's own files: declarations and directives.
     [[nodiscard]] const std::vector<Cursor>& own() const { return m_own; }
+    /// A function's, from brace to brace.
+    struct Body {
+        std::string name;
+        Span span;
+    };
+    [[nodiscard]] const std::vector<Body>& bodies() const;
     /// Clang's, with the usual mistakes named for what they are, and Kiln's own warnings.
     [[nodiscard]] Diagnostics diagnostics() const;
 
@@ -22,6 +28,7 @@ private:
     SourceSet m_sources;
     Unit m_unit;
     std::vector<Cursor> m_own;
+    mutable std::optional<std::vector<Body>> m_bodies;
 };
 
 /// mistakes.cpp

@@ -2,7 +2,7 @@
 
 #include "data/text.h"
 #include "data/units.h"
-#include "language/parsed.h"
+#include "language/narrowing.h"
 #include "language/reference.h"
 
 #include <fmt/format.h>
@@ -112,21 +112,39 @@ LanguageService::~LanguageService() = default;
 void LanguageService::setTexts(ProgramTexts texts) {
     if (texts.sources != m_texts.sources || texts.dialect != m_texts.dialect)
         m_parsed.reset();
-    m_outdated = m_outdated || texts != m_texts;
     m_texts = std::move(texts);
 }
 
 const Parsed& LanguageService::parsed(bool fresh) {
-    if (!m_parsed || (fresh && m_outdated)) {
+    if (!m_parsed || (fresh && m_parsedTexts != m_texts.unsaved)) {
         m_parsed = std::make_unique<Parsed>(m_texts.sources, m_texts.unsaved, m_texts.dialect);
-        m_outdated = false;
+        m_parsedTexts = m_texts.unsaved;
+        m_found.reset();
     }
     return *m_parsed;
 }
 
+std::optional<Diagnostics> LanguageService::diagnosticsOfEdit() const {
+    const auto [edited, before] = std::ranges::mismatch(m_texts.unsaved, m_parsedTexts);
+    if (!m_parsed || !m_found || edited == m_texts.unsaved.end() || before == m_parsedTexts.end() ||
+        edited->first != before->first ||
+        !std::equal(std::next(edited), m_texts.unsaved.end(), std::next(before),
+                    m_parsedTexts.end()))
+        return std::nullopt;
+    const Narrowing narrowing(*m_parsed, edited->first, edited->second);
+    if (!narrowing.isInOneBody())
+        return std::nullopt;
+    UnsavedFiles texts = m_texts.unsaved;
+    texts[edited->first] = narrowing.text();
+    return narrowing.merge(*m_found,
+                           Parsed(m_parsed->sources(), texts, m_texts.dialect).diagnostics());
+}
+
 Diagnostics LanguageService::diagnostics() {
-    m_outdated = true;
-    return parsed().diagnostics();
+    if (auto quick = diagnosticsOfEdit())
+        return *quick;
+    const Parsed& whole = parsed();
+    return m_found.emplace(whole.diagnostics());
 }
 
 std::optional<Hover> LanguageService::hover(const Position& position) {

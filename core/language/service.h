@@ -75,7 +75,11 @@ public:
     /// The others answer for these texts, and parse them when they must.
     void setTexts(ProgramTexts texts);
 
-    /// This one parses afresh, for a header on disk may have changed.
+    /// Parses now, so that the next question need not.
+    void prepare() { std::ignore = parsed(); }
+
+    /// After an edit inside one function, this parses only that function and those that it calls.
+    /// A warning that rests on a longer chain of calls is then missed.
     [[nodiscard]] Diagnostics diagnostics();
     [[nodiscard]] std::optional<Hover> hover(const Position& position);
     [[nodiscard]] std::optional<Location> definition(const Position& position);
@@ -93,11 +97,14 @@ public:
 private:
     /// With `fresh` false, a parse of earlier texts will do.
     const Parsed& parsed(bool fresh = true);
+    [[nodiscard]] std::optional<Diagnostics> diagnosticsOfEdit() const;
     [[nodiscard]] std::vector<Completion> swizzlesBefore(const Position& wordStart) const;
 
     ProgramTexts m_texts;
     std::unique_ptr<Parsed> m_parsed;
-    bool m_outdated = false;
+    /// The texts of that parse, and what it found if that has been asked.
+    UnsavedFiles m_parsedTexts;
+    std::optional<Diagnostics> m_found;
 };
 
 /// Those that `typed` could be the start of, or an abbreviation; the best first.

@@ -271,6 +271,8 @@ void Workbench::analyze() {
 void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint64_t revision) {
     if (!setup || revision != m_revision || isSetupCurrent())
         return;
+    const bool isFirst =
+        !m_setup || m_setup->sources != setup->sources || m_setup->dialect != setup->dialect;
     m_setup = setup;
     m_setupRevision = revision;
     for (const fs::path& file : setup->analysis.files) {
@@ -282,6 +284,9 @@ void Workbench::adoptSetup(const std::shared_ptr<const Setup>& setup, std::uint6
             m_entries[(setup->projectFile.parent_path() / source).lexically_normal()] = m_entry;
     }
     adoptClangsView(setup->hasProgram() ? setup->analysis.diagnostics : Diagnostics());
+    // So that the first keystroke finds a parse to build on.
+    if (isFirst)
+        lint();
     Q_EMIT setupChanged();
     Q_EMIT problemsChanged();
 }

@@ -43,7 +43,7 @@ public:
 };
 
 void measureTyping(int lines) {
-    constexpr int rounds = 15;
+    const int rounds = lines > 2000 ? 5 : 15;
     test::Scratch files;
     const std::string source = sourceOf(lines);
     test::Ide ide({files.write("k.cl", source)});

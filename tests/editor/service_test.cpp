@@ -105,6 +105,33 @@ TEST_F(Service, RenamesOneThingAndRefusesToChangeMeanings) {
     EXPECT_FALSE(service.rename(inKernel("get_glo|bal_id(0);"), "id"));
 }
 
+TEST_F(Service, DiagnosticsAfterAnyEditAreThoseOfAWholeParse) {
+    const std::string text =
+        "float before(float x) {\n    return x * 0.5;\n}\nvoid wait() {\n    barrier(1);\n}\n"
+        "__kernel void k(__global float* a) {\n    if (get_local_id(0) < 2)\n        wait();\n    "
+        "a[0] = before(a[1]);\n}\n"
+        "float after(float x) {\n    return x + 0.25;\n}\n";
+    const auto messages = [](const Diagnostics& found) {
+        std::multiset<std::string> lines;
+        for (const Diagnostic& each : found)
+            lines.insert(messagesOf({each}) +
+                         (each.fixes.empty()
+                              ? ""
+                              : std::to_string(each.fixes.front().edits.front().offset)));
+        return lines;
+    };
+    for (const char* typed : {"x", "\n\n", "}", "{", "/*", "a[0] = a[0] * 0.1;"}) {
+        for (std::size_t offset = text.find("__kernel"); offset < text.size(); offset += 7) {
+            std::ignore = at("|" + text);
+            std::ignore = service.diagnostics();
+            std::ignore = at("|" + std::string(text).insert(offset, typed));
+            EXPECT_EQ(messages(service.diagnostics()),
+                      messages(analyze({{"/p/k.cl"}}, {{"/p/k.cl", source()}}, {}).diagnostics))
+                << source();
+        }
+    }
+}
+
 TEST(Reference, ExplainsEveryFunctionOfOpenClC12) {
     Scratch files;
     const Finished header = execute(

@@ -52,8 +52,11 @@ void Completer::prepare() {
     if (std::exchange(m_preparedFor, names) != names)
         m_assistant.ask(
             std::move(*texts),
-            [](LanguageService& service) { return service.diagnostics().size(); },
-            [](std::size_t) {});
+            [](LanguageService& service) {
+                service.prepare();
+                return true;
+            },
+            [](bool) {});
 }
 
 void Completer::offer() {
