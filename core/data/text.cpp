@@ -79,7 +79,8 @@ std::optional<int> rankOfMatch(std::string_view name, std::string_view typed, bo
         return at == 0 ? 1 : 2;
     std::size_t next = 0;
     for (const char letter : wanted) {
-        if ((next = plain.find(letter, next) + 1) == 0)
+        next = plain.find(letter, next) + 1;
+        if (next == 0)
             return std::nullopt;
     }
     return 3;

@@ -19,6 +19,43 @@ std::string describe(const LabPoint& point) {
                        point.provisional ? " · provisional" : "");
 }
 
+namespace {
+
+/// A point without a time is a cross at the height `high`.
+void addSeries(Chart& chart, const Knob& knob, std::span<const LabPoint> points,
+               const std::string& device, double high) {
+    Mark line{Mark::Shape::Line, {}, Mark::series(chart.legend.size())};
+    chart.legend.emplace_back(device, line.ink);
+    for (const LabPoint& point : points) {
+        const Measurement& result = point.result;
+        if (result.device != device)
+            continue;
+        const auto x = static_cast<double>(result.position.front());
+        const std::string tip =
+            fmt::format("{} = {} on {}\n{}", knob.name, knob.textOf(result.position.front()),
+                        device, describe(point));
+        line.shape = isRecorded(result) ? Mark::Shape::DashedLine : Mark::Shape::Line;
+        if (result.timing)
+            chart.marks.push_back(
+                {Mark::Shape::Dot,
+                 {line.points.emplace_back(x, inNanoseconds(result.timing->median))},
+                 line.ink,
+                 tip,
+                 point.provisional ? 0.4 : 1});
+        else if (!isRecorded(result))
+            chart.marks.push_back(
+                {Mark::Shape::Cross,
+                 {{x + 0.25 * static_cast<double>(chart.legend.size() - 1), high}},
+                 result.status == Status::Invalid ? Mark::Ink::Dim : Mark::Ink::Bad,
+                 tip});
+    }
+    std::ranges::sort(line.points);
+    if (!line.points.empty())
+        chart.marks.push_back(line);
+}
+
+} // namespace
+
 Chart chartOf(const Knob& knob, std::span<const LabPoint> points,
               std::optional<std::size_t> current) {
     Chart chart{"Time", "Kernel time", {knob.label()}, timeAxis(true)};
@@ -48,34 +85,7 @@ Chart chartOf(const Knob& knob, std::span<const LabPoint> points,
             devices.push_back(point.result.device);
     }
     for (const std::string& device : devices) {
-        Mark line{Mark::Shape::Line, {}, Mark::series(chart.legend.size())};
-        chart.legend.emplace_back(device, line.ink);
-        for (const LabPoint& point : points) {
-            const Measurement& result = point.result;
-            if (result.device != device)
-                continue;
-            const auto x = static_cast<double>(result.position.front());
-            const std::string tip =
-                fmt::format("{} = {} on {}\n{}", knob.name, knob.textOf(result.position.front()),
-                            device, describe(point));
-            line.shape = isRecorded(result) ? Mark::Shape::DashedLine : Mark::Shape::Line;
-            if (result.timing)
-                chart.marks.push_back(
-                    {Mark::Shape::Dot,
-                     {line.points.emplace_back(x, inNanoseconds(result.timing->median))},
-                     line.ink,
-                     tip,
-                     point.provisional ? 0.4 : 1});
-            else if (!isRecorded(result))
-                chart.marks.push_back(
-                    {Mark::Shape::Cross,
-                     {{x + 0.25 * static_cast<double>(chart.legend.size() - 1), high}},
-                     result.status == Status::Invalid ? Mark::Ink::Dim : Mark::Ink::Bad,
-                     tip});
-        }
-        std::ranges::sort(line.points);
-        if (!line.points.empty())
-            chart.marks.push_back(line);
+        addSeries(chart, knob, points, device, high);
     }
     for (const auto& [name, ink] :
          {std::pair("invalid", Mark::Ink::Dim), std::pair("wrong", Mark::Ink::Bad)}) {

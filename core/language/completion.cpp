@@ -89,6 +89,21 @@ std::optional<Completion> completionOf(const CXCompletionResult& result) {
     return made;
 }
 
+/// Those of the last statement, innermost first: the offset of each, and the commas after it.
+std::vector<std::pair<std::size_t, std::size_t>> openParenthesesIn(std::string_view text) {
+    std::vector<std::pair<std::size_t, std::size_t>> open;
+    for (std::size_t at = text.find_last_of(";{}") + 1; at < text.size(); ++at) {
+        if (text[at] == '(')
+            open.emplace_back(at, 0);
+        else if (text[at] == ')' && !open.empty())
+            open.pop_back();
+        else if (text[at] == ',' && !open.empty())
+            ++open.back().second;
+    }
+    std::ranges::reverse(open);
+    return open;
+}
+
 bool followsDot(std::string_view before) {
     return before.ends_with('.') || before.ends_with("->");
 }
@@ -178,15 +193,7 @@ std::vector<Completion> LanguageService::swizzlesBefore(const Position& wordStar
 
 std::optional<CallHelp> LanguageService::helpWithCall(const Position& position) {
     const std::string_view text = m_texts.unsaved.at(position.file);
-    std::size_t commas = 0;
-    std::size_t at = position.offset;
-    for (int depth = 0; at-- > 0 && text[at] != ';' && text[at] != '{' && text[at] != '}';) {
-        depth += text[at] == ')' || text[at] == ']'   ? 1
-                 : text[at] == '(' || text[at] == '[' ? -1
-                                                      : 0;
-        commas += depth == 0 && text[at] == ',' ? 1 : 0;
-        if (depth >= 0)
-            continue;
+    for (const auto& [at, commas] : openParenthesesIn(text.substr(0, position.offset))) {
         const std::size_t end = text.substr(0, at).find_last_not_of(" \t") + 1;
         std::size_t start = end;
         while (start > 0 && isIdentifierLetter(text[start - 1]))
@@ -201,21 +208,18 @@ std::optional<CallHelp> LanguageService::helpWithCall(const Position& position) 
                 node.spelling().begin != start)
                 signature = node.declaration();
         }
-        if (const std::size_t opening = signature.find('(');
-            text[at] == '(' && opening != std::string::npos) {
-            CallHelp help{start,
-                          signature.substr(0, opening + 1),
-                          {},
-                          commas,
-                          builtIn != nullptr ? builtIn->explanation : ""};
-            for (const std::string& parameter :
-                 split(signature.substr(opening + 1, signature.size() - opening - 2), ","))
-                help.parameters.emplace_back(trimmed(parameter));
-            return help;
-        }
-        // These were no call's parentheses, but one may lie round them.
-        depth = 0;
-        commas = 0;
+        const std::size_t opening = signature.find('(');
+        if (opening == std::string::npos)
+            continue;
+        CallHelp help{start,
+                      signature.substr(0, opening + 1),
+                      {},
+                      commas,
+                      builtIn != nullptr ? builtIn->explanation : ""};
+        for (const std::string& parameter :
+             split(signature.substr(opening + 1, signature.size() - opening - 2), ","))
+            help.parameters.emplace_back(trimmed(parameter));
+        return help;
     }
     return std::nullopt;
 }

@@ -43,7 +43,7 @@ ProgramSource joinVersions(std::span<const Analysis* const> versions) {
         }
         for (const std::string& name : version.globalNames)
             before += fmt::format("#undef {0}\n#define {0} {1}\n", name, joinedName(name, index));
-        joined.append(before + version.program.text + after, {});
+        joined.append(before.append(version.program.text).append(after), {});
     }
     return joined;
 }

@@ -70,7 +70,7 @@ private:
         const bool plain = node.binaryOperator() == CXBinaryOperator_Assign;
         if (parts.empty() ||
             (node.kind() != CXCursor_VarDecl &&
-             !(node.isAssignment() && parts.front().kind() == CXCursor_DeclRefExpr)))
+             (!node.isAssignment() || parts.front().kind() != CXCursor_DeclRefExpr)))
             return;
         const Cursor variable = node.kind() == CXCursor_VarDecl ? node : parts.front().referenced();
         if (varies(parts.back()) && spaceOf(variable.type()) == AddressSpace::Private)

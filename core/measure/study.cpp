@@ -204,7 +204,9 @@ std::vector<std::string> conclusionsOf(const Study& study) {
         std::string sentence =
             unclear ? fmt::format("{} is not clearly faster or slower than {}", name, rival)
                     : fmt::format("{} is {} than {}", name, describe(*result.relative), rival);
-        const bool turns = !unclear && (whole > 1) != (result.relative->verdict == Speed::Faster);
+        // On one device, transfers differ a little by chance.
+        const bool turns =
+            !unclear && (result.relative->verdict == Speed::Faster ? whole < 0.75 : whole > 1.33);
         if ((result.device != first->device || turns) && !cores && std::max(whole, 1 / whole) > 1.1)
             sentence += "; with transfers, " + describeSpeedUp(whole);
         sentences.push_back(sentence + ".");

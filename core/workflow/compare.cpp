@@ -211,7 +211,11 @@ private:
                                                                m_control.watch));
             }
         }
-        const std::vector<Sampled> sampled = sampleInTurns(timers, m_rule);
+        addResults(entrants, sampleInTurns(timers, m_rule));
+    }
+
+    /// `sampled` is for those entrants that have not failed.
+    void addResults(std::list<Entrant>& entrants, const std::vector<Sampled>& sampled) {
         auto next = sampled.begin();
         for (Entrant& entrant : entrants) {
             Measurement& result = entrant.result;

@@ -152,6 +152,7 @@ void Course::showHint(const Lesson& lesson) {
 
 std::vector<bool> Course::answer(const Lesson& lesson, std::span<const std::size_t> choices) {
     std::vector<bool> right;
+    right.reserve(choices.size());
     for (const Question& question : lesson.exercise.questions)
         right.push_back(choices[right.size()] == question.answer);
     if (std::ranges::count(right, false) == 0 && lesson.kind == Lesson::Kind::Questions)

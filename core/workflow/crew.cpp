@@ -56,7 +56,7 @@ Crew::~Crew() {
     }
 }
 
-bool Crew::start(Post& post, Station& station, Watch watch) {
+bool Crew::start(Post& post, Station& station, const Watch& watch) {
     const DeviceAddress& address = post.device.address;
     if (post.device.type != DeviceType::Cpu && !address.machine.isRemote()) {
         // NVIDIA makes one context at a time, and those asked for together all come last.

@@ -39,7 +39,7 @@ public:
     void stopHiring();
 
 private:
-    bool start(Post& post, Station& station, Watch watch);
+    bool start(Post& post, Station& station, const Watch& watch);
 
     std::shared_ptr<const Plan> m_base;
     WorkerPool& m_pool;

@@ -77,9 +77,9 @@ Outcome<std::vector<Listing>> listGenerated(const Setup& setup, const Device& de
     if (!binary)
         return tl::unexpected(binary.error());
     if (nvidia)
-        return std::vector{Listing{"PTX",
-                                   "Code for a virtual GPU, which the driver compiles once more.",
-                                   readPtx(binary->c_str(), setup.plan.programs.front())}};
+        return std::vector{
+            Listing{"PTX", "Code for a virtual GPU, which the driver compiles once more.",
+                    readPtx(binary->substr(0, binary->find('\0')), setup.plan.programs.front())}};
     const auto files = filesInPoclBinary(*binary);
     if (!files.contains("/program.bc"))
         return fail(Status::Invalid, Code::Driver,

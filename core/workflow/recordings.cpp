@@ -71,7 +71,7 @@ Result<RecordedTimes> recordedTimesOf(const Setup& setup) {
 
 Result<std::filesystem::path> keepAsRecorded(const Setup& setup,
                                              std::span<const Measurement> results) {
-    const std::filesystem::path file = companionOf(setup.projectFile, "recorded");
+    std::filesystem::path file = companionOf(setup.projectFile, "recorded");
     if (std::error_code ignored; !std::filesystem::is_directory(file.parent_path(), ignored))
         return failure("save the project first, as recorded results lie beside it.");
     return readRecorded(file, {}).and_then([&](RecordedTimes times) {

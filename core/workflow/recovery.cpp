@@ -77,12 +77,12 @@ std::vector<Journal> abandonedJournals() {
             &error);
         if (error.error != QCborError::NoError || all[QLatin1String("format")] != Recovery::format)
             continue;
-        for (const QCborValue& tab : all[QLatin1String("tabs")].toArray())
+        for (const auto& tab : all[QLatin1String("tabs")].toArray())
             journal.tabs.push_back({bytesAt(tab, "file"), bytesAt(tab, "project"),
                                     tab[QLatin1String("caret")].toInteger(),
                                     tab[QLatin1String("top_line")].toInteger(),
                                     tab[QLatin1String("in_front")].toBool()});
-        for (const QCborValue& file : all[QLatin1String("files")].toArray())
+        for (const auto& file : all[QLatin1String("files")].toArray())
             journal.files.push_back(
                 {bytesAt(file, "path"), bytesAt(file, "text"), bytesAt(file, "saved")});
         journals.push_back(std::move(journal));

@@ -37,7 +37,7 @@ Outcome<std::string> runTool(const std::filesystem::path& program,
 
 ToolInput::ToolInput(std::string_view bytes) {
     m_file.open();
-    m_file.write(bytes.data(), std::ssize(bytes));
+    m_file.write(QByteArrayView(bytes).toByteArray());
     m_file.flush();
 }
 

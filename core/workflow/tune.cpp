@@ -142,7 +142,7 @@ private:
     Outcome<void> start() {
         Crew::Post& post = *m_crew.firstPost();
         const bool sets = m_yardstick.setup().plan.expectations.empty();
-        const auto loaded = post.stations.front().load(m_start.base, m_watch);
+        auto loaded = post.stations.front().load(m_start.base, m_watch);
         if (!loaded && !sets)
             return loaded;
         const auto pass = loaded.and_then(

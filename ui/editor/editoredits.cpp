@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 // The changes to an editor's text that take several steps.
 namespace kiln {
@@ -21,10 +22,10 @@ void CodeEditor::changeAtOnce(const std::function<void()>& change) {
 void CodeEditor::apply(std::vector<TextEdit> edits) {
     std::ranges::stable_sort(edits, {}, &TextEdit::offset);
     changeAtOnce([&] {
-        for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-            SendScintilla(SCI_SETTARGETRANGE, edit->offset,
-                          static_cast<long>(edit->offset + edit->old.size()));
-            SendScintilla(SCI_REPLACETARGET, edit->text.size(), edit->text.c_str());
+        for (const TextEdit& edit : std::views::reverse(edits)) {
+            SendScintilla(SCI_SETTARGETRANGE, edit.offset,
+                          static_cast<long>(edit.offset + edit.old.size()));
+            SendScintilla(SCI_REPLACETARGET, edit.text.size(), edit.text.c_str());
         }
     });
 }

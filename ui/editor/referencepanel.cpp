@@ -40,7 +40,7 @@ QString familyHtml(const reference::Family& family, const QString& wanted) {
 QString cudaHtml(const QString& wanted) {
     QString rows;
     for (const auto& [theirs, ours] : cuda::sideBySide()) {
-        if (qs(theirs + ' ' + ours).contains(wanted, Qt::CaseInsensitive))
+        if ((qs(theirs) + ' ' + qs(ours)).contains(wanted, Qt::CaseInsensitive))
             rows += QString("<tr bgcolor='%1'><td width='50%'>%2</td><td>%3</td></tr>")
                         .arg((rows.count("<tr") % 2 == 0 ? colors().window : colors().panel).name(),
                              qs(theirs).toHtmlEscaped(), qs(ours).toHtmlEscaped());

@@ -100,6 +100,13 @@ QImage RangeView::cells() const {
     const std::size_t turns = m_survey && m_progress ? m_survey->turns.size() : 0;
     const double begun = m_progress.value_or(0) * static_cast<double>(turns);
     const std::uint64_t items = volumeOf(m_launch.shape.global);
+    const auto colorOf = [&](std::uint64_t group, std::uint64_t square) {
+        if (turns == 0)
+            return tints.at(square % 2);
+        return m_survey->turns[group] < begun
+                   ? turnColors.at(m_survey->turns[group] * turnColors.size() / turns)
+                   : tints.front();
+    };
     for (int y = 0; y < height(); ++y) {
         const std::uint64_t row = cellAt(y, m_origin.y(), m_layout.rows());
         if (row == UINT64_MAX)
@@ -110,13 +117,10 @@ QImage RangeView::cells() const {
         for (int x = 0; x < width(); ++x) {
             const auto [column, group] = columns[x];
             const std::uint64_t item = row * m_layout.columns() + column;
-            if (column == UINT64_MAX || item >= items)
-                continue;
-            pixel[x] =
-                m_survey && m_survey->isIdle(item) ? idle
-                : turns > 0 && m_survey->turns[firstGroup + group] < begun
-                    ? turnColors.at(m_survey->turns[firstGroup + group] * turnColors.size() / turns)
-                    : tints.at(turns > 0 ? 0 : (group + band) % 2);
+            if (column != UINT64_MAX && item < items)
+                pixel[x] = m_survey && m_survey->isIdle(item)
+                               ? idle
+                               : colorOf(firstGroup + group, group + band);
         }
     }
     return image;

@@ -6,10 +6,10 @@ namespace kiln {
 namespace {
 
 using Kind = FormRow::Kind;
-using Steps = std::vector<Step>;
+using StepList = std::vector<Step>;
 
 /// An action for each kind of step that can go at the end of a list.
-std::vector<FormAction> additions(FormBuilder& form, const Lens<Steps>& list) {
+std::vector<FormAction> additions(FormBuilder& form, const Lens<StepList>& list) {
     std::vector<FormAction> actions;
     const auto offer = [&](const QString& text, const Step& step) {
         actions.push_back({text, [=](Project& project) { list(project).push_back(step); }});
@@ -26,31 +26,32 @@ std::vector<FormAction> additions(FormBuilder& form, const Lens<Steps>& list) {
     return actions;
 }
 
-std::vector<FormAction> rearrangements(FormBuilder& form, const Lens<Steps>& list,
+std::vector<FormAction> rearrangements(FormBuilder& form, const Lens<StepList>& list,
                                        std::size_t index) {
-    const Steps& steps = form.read(list);
-    const auto at = [index](Steps& all) {
+    const StepList& steps = form.read(list);
+    const auto at = [index](StepList& all) {
         return all.begin() + static_cast<std::ptrdiff_t>(index);
     };
     std::vector<FormAction> actions;
-    const auto offer = [&](const QString& text, const std::function<void(Steps&)>& change) {
+    const auto offer = [&](const QString& text, const std::function<void(StepList&)>& change) {
         actions.push_back({text, [=](Project& project) { change(list(project)); }});
     };
     if (index > 0)
-        offer(QObject::tr("Move Up"), [=](Steps& all) { std::iter_swap(at(all), at(all) - 1); });
+        offer(QObject::tr("Move Up"), [=](StepList& all) { std::iter_swap(at(all), at(all) - 1); });
     if (index + 1 < steps.size())
-        offer(QObject::tr("Move Down"), [=](Steps& all) { std::iter_swap(at(all), at(all) + 1); });
+        offer(QObject::tr("Move Down"),
+              [=](StepList& all) { std::iter_swap(at(all), at(all) + 1); });
     offer(QObject::tr("Repeat This Step"),
-          [=](Steps& all) { *at(all) = {RepeatStep{.count = {"10"}, .steps = {*at(all)}}}; });
+          [=](StepList& all) { *at(all) = {RepeatStep{.count = {"10"}, .steps = {*at(all)}}}; });
     if (index > 0 && std::holds_alternative<RepeatStep>(steps[index - 1].action)) {
-        offer(QObject::tr("Move Into the Repeat Above"), [=](Steps& all) {
+        offer(QObject::tr("Move Into the Repeat Above"), [=](StepList& all) {
             std::get<RepeatStep>(all[index - 1].action).steps.push_back(*at(all));
             all.erase(at(all));
         });
     }
     if (std::holds_alternative<RepeatStep>(steps[index].action)) {
-        offer(QObject::tr("Run Its Steps Once"), [=](Steps& all) {
-            const Steps inner = std::get<RepeatStep>(at(all)->action).steps;
+        offer(QObject::tr("Run Its StepList Once"), [=](StepList& all) {
+            const StepList inner = std::get<RepeatStep>(at(all)->action).steps;
             all.insert(all.erase(at(all)), inner.begin(), inner.end());
         });
     }
@@ -58,7 +59,7 @@ std::vector<FormAction> rearrangements(FormBuilder& form, const Lens<Steps>& lis
     return actions;
 }
 
-void addList(FormBuilder& form, const Lens<Steps>& list, const FieldPath& path,
+void addList(FormBuilder& form, const Lens<StepList>& list, const FieldPath& path,
              const QString& numbering);
 
 /// Adds the rows that belong to one kind of step.
@@ -122,8 +123,8 @@ struct StepRows {
     }
 };
 
-void addStep(FormBuilder& form, const Lens<Steps>& list, std::size_t index, const FieldPath& path,
-             const QString& number) {
+void addStep(FormBuilder& form, const Lens<StepList>& list, std::size_t index,
+             const FieldPath& path, const QString& number) {
     const auto lens = itemOf(list, index);
     const Step step = form.read(lens);
     const std::array titles{QString(),
@@ -164,7 +165,7 @@ void addStep(FormBuilder& form, const Lens<Steps>& list, std::size_t index, cons
     }
 }
 
-void addList(FormBuilder& form, const Lens<Steps>& list, const FieldPath& path,
+void addList(FormBuilder& form, const Lens<StepList>& list, const FieldPath& path,
              const QString& numbering) {
     for (std::size_t index = 0; index < form.read(list).size(); ++index)
         addStep(form, list, index, path / index, numbering + QString::number(index + 1));

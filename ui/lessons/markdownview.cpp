@@ -9,6 +9,19 @@
 #include <QTimer>
 
 namespace kiln {
+namespace {
+
+/// It may be null.
+void clearLines(QTextTable* table) {
+    if (table == nullptr)
+        return;
+    QTextTableFormat lines = table->format();
+    lines.setBorder(0);
+    lines.setCellPadding(2);
+    table->setFormat(lines);
+}
+
+} // namespace
 
 MarkdownView::MarkdownView(QString markdown, const LessonFiles& files,
                            const std::function<void(const QString&)>& showPanel)
@@ -100,12 +113,7 @@ void MarkdownView::typeset() {
                                QTextCursor::KeepAnchor);
             cursor.setCharFormat(letters);
         }
-        if (QTextTable* table = cursor.currentTable()) {
-            QTextTableFormat lines = table->format();
-            lines.setBorder(0);
-            lines.setCellPadding(2);
-            table->setFormat(lines);
-        }
+        clearLines(cursor.currentTable());
     }
 }
 

@@ -32,7 +32,7 @@ CodeCommands::CodeCommands(Workbench& bench, EditorTabs& tabs, FileCommands& fil
 }
 
 template <class Question, class Done>
-void CodeCommands::askAtCaret(Question question, Done done) {
+void CodeCommands::askAtCaret(const Question& question, const Done& done) {
     const CodeEditor* editor = m_tabs.currentSource();
     auto texts = m_bench.programOf(m_tabs.currentFile());
     m_notice->hide();

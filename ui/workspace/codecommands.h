@@ -25,7 +25,7 @@ protected:
 private:
     /// Asks about the place of the caret, and drops an answer that comes after an edit.
     template <class Question, class Done>
-    void askAtCaret(Question question, Done done);
+    void askAtCaret(const Question& question, const Done& done);
     void jumpTo(const Location& place);
     void apply(const std::vector<TextEdit>& edits);
     void say(const QString& text) { m_notice->present(Severity::Note, text); }

@@ -162,7 +162,8 @@ Outcome<ProcessResult> runToEnd(const std::filesystem::path& program,
     ProcessResult result;
     for (std::string bytes; std::chrono::steady_clock::now() < deadline &&
                             process.receive(bytes, deadline) == Process::Reception::Data;) {
-        if ((result.output += bytes).size() > limits.outputBytes)
+        result.output += bytes;
+        if (result.output.size() > limits.outputBytes)
             return fail(Status::Crash, Code::Crash,
                         fmt::format("it wrote more than {}.", formatBytes(limits.outputBytes)));
     }
