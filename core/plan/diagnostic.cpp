@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace kiln {
 
@@ -82,6 +83,16 @@ Diagnostics reconcile(std::span<const Diagnostic> clang, std::span<const Diagnos
             all.push_back(other);
     }
     return all;
+}
+
+void dropConfirmedSuspicions(Diagnostics& all) {
+    Diagnostics faults = all;
+    std::erase_if(faults,
+                  [](const Diagnostic& each) { return each.code != Code::DivergentBarrier; });
+    std::erase_if(all, [&](const Diagnostic& each) {
+        return each.code == Code::Suspicious &&
+               std::ranges::any_of(faults, std::bind_front(onOneLine, each));
+    });
 }
 
 bool hasErrors(std::span<const Diagnostic> diagnostics) {

@@ -104,6 +104,8 @@ using Diagnostics = std::vector<Diagnostic>;
 /// warns of more. `driver` is what a build said.
 [[nodiscard]] Diagnostics reconcile(std::span<const Diagnostic> clang,
                                     std::span<const Diagnostic> driver);
+/// Drops each warning of a barrier that the checker has found to be divergent.
+void dropConfirmedSuspicions(Diagnostics& all);
 [[nodiscard]] bool hasErrors(std::span<const Diagnostic> diagnostics);
 void append(Diagnostics& all, std::span<const Diagnostic> more);
 

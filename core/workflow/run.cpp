@@ -181,6 +181,7 @@ private:
         m_report.status = std::min(m_report.status, found.status);
         m_report.diagnostics.insert(m_report.diagnostics.begin(), found.diagnostics.begin(),
                                     found.diagnostics.end());
+        dropConfirmedSuspicions(m_report.diagnostics);
     }
 
     void timedPasses() {

@@ -341,6 +341,7 @@ Diagnostics Workbench::problems() const {
         add(m_inventory->problems);
     }
     add(m_machineProblems);
+    dropConfirmedSuspicions(all);
     std::ranges::stable_sort(all, {}, &Diagnostic::severity);
     return all;
 }

@@ -209,9 +209,9 @@ TEST_F(Checking, CountsEachLine) {
     std::map<std::uint32_t, check::Counts> counts;
     for (const auto& [line, ofLine] : report.checked.value().counts)
         counts[line.line] = ofLine;
-    EXPECT_EQ(counts[5], (check::Counts{20, 20, 20 * 4, 20 * 16, 20 * 4, 20}));
+    EXPECT_EQ(counts[5], (check::Counts{20, 20, 20 * 4, 20 * 16, 20 * 4, 20, 20}));
     EXPECT_EQ(counts[6], (check::Counts{.integerOperations = 60}));
-    EXPECT_EQ(counts[7], (check::Counts{60 + 20, 60, 60 * 8, 20 * 4, 60 + 20 * 2, 20}));
+    EXPECT_EQ(counts[7], (check::Counts{60 + 20, 60, 60 * 8, 20 * 4, 60 + 20 * 2, 20, 60}));
 }
 
 TEST_F(Checking, TellsWhichWorkItemPrintedWhat) {

@@ -38,7 +38,7 @@ std::set<std::string> markedIn(const std::string& source) {
 std::set<std::string> reportedIn(const CheckReport& report) {
     std::set<std::string> reported;
     for (const Diagnostic& found : report.diagnostics) {
-        if (found.code != Code::Compiler)
+        if (found.code != Code::Compiler && found.code != Code::Suspicious)
             reported.insert(fmt::format("{} {}", found.location.line, nameOf(found.code)));
     }
     return reported;

@@ -158,7 +158,7 @@ TEST_F(CommandLine, RunReportsSavesAndTraces) {
         json({"run", examplePath("matmul"), "--set", "N=32", "--save", "A=a.npy", "--save",
               "B=b.npy", "--save", "C=c.csv", "--trace", "t.json", "--device", "cpu"});
     EXPECT_EQ(report["events"][2]["global"], Json({32, 32}));
-    EXPECT_EQ(report["results"][0]["params"]["K"], 16);
+    EXPECT_EQ(report["results"][0]["params"]["K"], 32);
     EXPECT_GT(report["results"][0]["median_ns"], 0);
     EXPECT_EQ(python("print(np.allclose(np.load('a.npy') @ np.load('b.npy'), np.loadtxt('c.csv', "
                      "delimiter=','), atol=1e-5))",

@@ -26,7 +26,7 @@ TEST(Forms, SaveIntoATypedFileAndUndo) {
     EXPECT_EQ(ide.field({"params", "N"}).typed(), "256");
     ide.press("Ctrl+S");
     EXPECT_EQ(files.read("matmul.kiln.toml"),
-              boost::replace_first_copy(typed, "N * 3 / 4", "N + 8"));
+              boost::replace_first_copy(typed, "M = \"N\"", "M = \"N + 8\""));
     ide.press("Ctrl+Shift+Z");
     EXPECT_EQ(ide.field({"params", "N"}).typed(), "64");
 }
