@@ -132,6 +132,7 @@ void LessonPage::check() {
 
 void LessonPage::markQuestions() {
     std::vector<std::size_t> choices;
+    choices.reserve(m_questions.size());
     for (const auto& [group, remark] : m_questions)
         choices.push_back(static_cast<std::size_t>(group->checkedId()));
     const std::vector<bool> right = m_course.answer(m_lesson, choices);
