@@ -25,6 +25,11 @@ set_source_files_properties(opencl/errors.cpp opencl/properties.cpp opencl/prope
 target_compile_definitions(kiln_opencl PRIVATE
     KILN_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
+kiln_layer(intercept
+    SOURCES hooks.cpp journal.cpp snapshot.cpp watcher.cpp
+    USES plan)
+target_compile_definitions(kiln_intercept PUBLIC CL_TARGET_OPENCL_VERSION=300)
+
 kiln_layer(worker/protocol
     SOURCES messages.cpp
     USES plan
@@ -91,6 +96,7 @@ target_compile_definitions(kiln_check PUBLIC KILN_CLANG_PROGRAM="${CLANG_PROGRAM
 
 kiln_layer(measure
     SOURCES explanation.cpp profile.cpp sampling.cpp search.cpp station.cpp study.cpp timing.cpp
+            tracefindings.cpp tracesummary.cpp
     USES check)
 
 foreach(host cfamily c cpp python)
@@ -102,10 +108,12 @@ kiln_layer(exchange
     SOURCES hostcode.cpp hostcommands.cpp hostcontents.cpp hostexpression.cpp hostwriter.cpp
             phrasebook.cpp
             # Results
-            chart.cpp htmlreport.cpp labchart.cpp listing.cpp recordedtimes.cpp runrecord.cpp scenes.cpp studycharts.cpp studyfiles.cpp trace.cpp
-            tuningjournal.cpp
+            chart.cpp htmlreport.cpp labchart.cpp listing.cpp recordedtimes.cpp runrecord.cpp scenes.cpp studycharts.cpp
+            studyfiles.cpp tuningjournal.cpp
+            # Traces
+            jsonlist.cpp spoolreader.cpp timelinebuilder.cpp trace.cpp tracereader.cpp tracetables.cpp
     USES measure
-    PRIVATE nlohmann_json::nlohmann_json)
+    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson)
 target_include_directories(kiln_exchange PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 kiln_layer(lessons
@@ -118,9 +126,13 @@ kiln_layer(workflow
             document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
             inspector.cpp inspector.h lab.cpp lab.h placement.cpp recordings.cpp slide.cpp
             attempt.cpp course.cpp course.h generated.cpp grading.cpp portreview.cpp tools.cpp recovery.cpp recovery.h
+            capture.cpp extraction.cpp tracesession.cpp tracesession.h
             livemode.cpp livemode.h marker.cpp scriptattempt.cpp
             studies.cpp studies.h tune.cpp tunefinal.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h
     USES project check measure exchange lessons
     PUBLIC Qt6::Core)
+file(RELATIVE_PATH layer_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/kiln)
+set_property(SOURCE workflow/capture.cpp PROPERTY COMPILE_DEFINITIONS
+    KILN_LAYER_FOLDER="${layer_folder}" KILN_SYSTEM_LIBRARIES="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
 set_target_properties(kiln_workflow PROPERTIES AUTOMOC ON)

@@ -6,14 +6,20 @@ include(GoogleTest)
 # Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the PATH.
 set(KILN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has NumPy and PyOpenCL")
 
-add_library(kiln_test_support STATIC support/ondevice.cpp support/randomkernel.cpp
-            support/scratch.cpp)
+add_executable(kiln-test-application capture/application.cpp)
+target_link_libraries(kiln-test-application PRIVATE OpenCL::OpenCL)
+target_compile_definitions(kiln-test-application PRIVATE CL_HPP_ENABLE_EXCEPTIONS
+    CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+
+add_library(kiln_test_support STATIC support/madetrace.cpp support/ondevice.cpp
+            support/randomkernel.cpp support/scratch.cpp)
 target_include_directories(kiln_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_test_support PUBLIC kiln_workflow GTest::gmock rapidcheck)
 target_compile_definitions(kiln_test_support PUBLIC
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KILN_PYTHON="${KILN_PYTHON}"
+    KILN_APPLICATION="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln-test-application"
     KILN_CLI="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln-cli")
-add_dependencies(kiln_test_support kiln-cli)
+add_dependencies(kiln_test_support kiln-cli kiln-test-application)
 
 add_library(kiln_ide_driver STATIC support/ide.cpp)
 target_link_libraries(kiln_ide_driver PUBLIC kiln_test_support kiln_ui Qt6::Test)
@@ -52,15 +58,20 @@ kiln_tests(kiln-lesson-tests lessons/course_test.cpp lessons/grading_test.cpp)
 target_link_libraries(kiln-lesson-tests PRIVATE
     kiln_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
 
+kiln_tests(kiln-capture-tests capture/capture_test.cpp capture/tracefile_test.cpp)
+target_link_libraries(kiln-capture-tests PRIVATE
+    kiln_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+
 kiln_tests(kiln-ui-tests
     ui/assist_test.cpp ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/lab_test.cpp
-    ui/lessons_test.cpp ui/main.cpp ui/recovery_test.cpp ui/results_test.cpp ui/studies_test.cpp)
+    ui/lessons_test.cpp ui/main.cpp ui/recovery_test.cpp ui/results_test.cpp ui/studies_test.cpp
+    ui/traces_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
     bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/lab.cpp
     bench/main.cpp
-    bench/stalls.cpp bench/tuning.cpp bench/typing.cpp)
+    bench/stalls.cpp bench/traces.cpp bench/tuning.cpp bench/typing.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"

@@ -17,7 +17,9 @@ add_library(kiln_ui STATIC
     studies/chartview.cpp studies/comparepanel.cpp studies/historypanel.cpp
     studies/resultsview.cpp studies/texttable.cpp studies/tunepanel.cpp studies/whypanel.cpp
     theme/colors.cpp theme/icons.cpp theme/style.cpp theme/theme.cpp
-    timeline/eventtable.cpp timeline/layout.cpp timeline/timelinepanel.cpp timeline/timelineview.cpp
+    timeline/eventtable.cpp timeline/lanes.cpp timeline/layout.cpp timeline/timelinechart.cpp
+    timeline/timelinepainting.cpp timeline/timelinepanel.cpp timeline/timelineview.cpp
+    traces/capturedialog.cpp traces/tracepanel.cpp
     workspace/bundled.cpp workspace/docks.cpp workspace/filecommands.cpp workspace/filespanel.cpp
     workspace/codecommands.cpp workspace/codemenu.cpp workspace/comeback.cpp workspace/portcommands.cpp
     workspace/hostcodepanel.cpp workspace/mainwindow.cpp workspace/menus.cpp workspace/notices.cpp

@@ -47,6 +47,10 @@ struct Options {
     check::WarpModel model;
     std::vector<std::filesystem::path> answers;
     bool withSolution = false;
+    std::vector<std::string> command;
+    /// `KERNEL` or `KERNEL:NUMBER`
+    std::string launchToExtract;
+    bool json = false;
 };
 
 [[nodiscard]] Findings listDevices(const Options& options);
@@ -66,6 +70,9 @@ struct Options {
 [[nodiscard]] Findings explainTime(const Options& options);
 [[nodiscard]] Findings profileDevices(const Options& options);
 [[nodiscard]] Findings slideThrough(const Options& options);
+
+[[nodiscard]] Findings captureProgram(const Options& options);
+[[nodiscard]] Findings showTrace(const Options& options);
 
 [[nodiscard]] Findings gradeAnswers(const Options& options);
 [[nodiscard]] Findings handOut(const Options& options);

@@ -3,6 +3,7 @@
 #include "check/debugger.h"
 #include "check/warps.h"
 #include "exchange/listing.h"
+#include "exchange/tracetables.h"
 #include "language/port.h"
 #include "lessons/marks.h"
 #include "measure/explanation.h"
@@ -29,6 +30,10 @@ struct Findings {
     /// A port as a diff, with its reasons.
     std::optional<Ported> review;
     std::vector<Listing> listings;
+    std::optional<TraceSummary> trace;
+    std::optional<TraceSummary> otherTrace;
+    /// That of a program that was captured. Standard output is then its own.
+    std::optional<int> exitStatus;
     std::vector<Marked> marks;
     std::optional<Study> study;
     std::optional<Explanation> explanation;

@@ -213,6 +213,12 @@ void printJson(const Findings& findings) {
                                                      {"file", line.source.file},
                                                      {"line", line.source.line}};
                                      })}});
+    if (findings.trace)
+        json["trace"] = Json::parse(jsonOf(*findings.trace));
+    if (findings.otherTrace)
+        json["against"] = Json::parse(jsonOf(*findings.otherTrace));
+    if (findings.exitStatus)
+        json["exit_status"] = *findings.exitStatus;
     if (!findings.marks.empty()) {
         json["results"] = listOf(findings.marks, [&](const Marked& mark) {
             return markJson(mark, findings.devices.front());

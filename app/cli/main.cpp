@@ -27,7 +27,7 @@ public:
     CommandLine() {
         m_app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
         m_app.require_subcommand(1);
-        m_app.add_flag("--json", m_json, "Print one JSON object");
+        m_app.add_flag("--json", m_options.json, "Print one JSON object");
         m_app.footer("Exit status: 0 ok; 1 build error, fault, crash, timeout or mismatch; 2 "
                      "invalid; 3 no device.");
 
@@ -60,6 +60,7 @@ public:
             ->add_option("--width", m_options.model.width, "Work-items in a warp; 32 by default")
             ->check(CLI::IsMember({32, 64}));
         addTeaching();
+        addTraces();
 
         CLI::App* exporting = addWithFile("export", "Write a standalone host program", exportHost);
         const std::map<std::string, HostLanguage> languages{
@@ -86,12 +87,12 @@ public:
         } catch (const CLI::Success& request) {
             return m_app.exit(request);
         } catch (const CLI::ParseError& error) {
-            m_json = std::any_of(argv, argv + argc,
-                                 [](std::string_view word) { return word == "--json"; });
+            m_options.json = std::any_of(argv, argv + argc,
+                                         [](std::string_view word) { return word == "--json"; });
             findings.refuse(Code::Usage, std::string(error.what()) + ". See `kiln-cli --help`.");
         }
-        (m_json ? printJson : printText)(findings);
-        return exitStatusOf(findings.status);
+        (m_options.json ? printJson : printText)(findings);
+        return findings.exitStatus.value_or(exitStatusOf(findings.status));
     }
 
 private:
@@ -128,6 +129,34 @@ private:
                         "The .cl file to write; without one, only the diff is shown")
             ->type_name("FILE");
         app->add_flag("--force", m_options.force, "Replace a file that exists");
+    }
+
+    void addTraces() {
+        CLI::App* app =
+            add("capture", "Record any OpenCL program, and exit as it does", captureProgram);
+        app->remove_option(app->get_option("--device"));
+        app->add_option("--trace", m_options.trace, "Write its timeline as Chrome trace JSON")
+            ->type_name("FILE");
+        CLI::Option* folder =
+            app->add_option("-o,--output", m_options.folder, "The folder for the project")
+                ->type_name("DIR");
+        app->add_option("--extract", m_options.launchToExtract,
+                        "Make a project of a kernel's first launch, or of that one")
+            ->type_name("KERNEL[:NUMBER]")
+            ->needs(folder);
+        app->add_option("COMMAND", m_options.command, "After --, the program and its arguments")
+            ->required()
+            ->type_name("");
+        app->positionals_at_end();
+
+        app = add("trace", "Summarise a trace, and say what follows from it", showTrace);
+        app->remove_option(app->get_option("--device"));
+        app->add_option("FILE", m_options.file, "Chrome trace JSON")->required()->type_name("");
+        app->add_option("--against", m_options.baseline, "Compare it with another")
+            ->type_name("FILE");
+        app->add_option("--export", m_options.trace,
+                        "Write what could be read in Kiln's own layout")
+            ->type_name("FILE");
     }
 
     void addRecordedTimes(CLI::App* app) {
@@ -248,7 +277,7 @@ private:
         CLI::App* app = m_app.add_subcommand(name, description)->callback([this, command] {
             m_command = command;
         });
-        app->add_flag("--json", m_json, "Print one JSON object");
+        app->add_flag("--json", m_options.json, "Print one JSON object");
         repeatable(app->add_option("--device", m_options.devices,
                                    "An index, cpu, gpu or part of a name; may repeat"),
                    "DEVICE");
@@ -276,7 +305,6 @@ private:
 
     CLI::App m_app{"Runs, verifies and times OpenCL kernels without host code.", "kiln-cli"};
     Options m_options;
-    bool m_json = false;
     Command m_command = nullptr;
 };
 

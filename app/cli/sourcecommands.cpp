@@ -21,6 +21,10 @@ bool mendMistakes(const Setup& setup, Findings& findings) {
             std::ranges::copy(problem.fixes.front().edits, std::back_inserter(edits));
     }
     for (const std::filesystem::path& file : setup.analysis.files) {
+        // Unwrapping would leave nothing of a host program.
+        if (file.extension() != ".cl")
+            std::erase_if(edits,
+                          [&](const TextEdit& edit) { return edit.old == setup.texts.at(file); });
         if (std::ranges::count(edits, file.string(), &TextEdit::file) == 0)
             continue;
         std::erase(findings.written, file);

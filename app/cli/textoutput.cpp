@@ -272,6 +272,18 @@ void printListing(const Listing& listing) {
     printTable(rows, "<<");
 }
 
+void printTrace(const TraceSummary& summary, const std::optional<TraceSummary>& other) {
+    constexpr std::size_t mostRows = 40;
+    ResultTable table = other ? comparisonOf(summary, *other) : tableOf(summary);
+    const std::size_t more = table.rows.size() - std::min(table.rows.size(), mostRows);
+    table.rows.resize(table.rows.size() - more);
+    printTable(table.rows, table.alignment);
+    fmt::print("{}\n",
+               more > 0 ? fmt::format("and {} more, which --json lists\n", formatCount(more)) : "");
+    for (const TraceRemark& remark : remarksOn(summary))
+        fmt::print("{}\n", remark.text);
+}
+
 } // namespace
 
 void printText(const Findings& findings) {
@@ -307,8 +319,11 @@ void printText(const Findings& findings) {
     if (findings.review)
         printReview(*findings.review);
     std::ranges::for_each(findings.listings, printListing);
+    if (findings.trace && !findings.exitStatus)
+        printTrace(*findings.trace, findings.otherTrace);
     for (const auto& file : findings.written)
-        fmt::print("Wrote {}\n", shortPath(std::filesystem::absolute(file)));
+        fmt::print(findings.exitStatus ? stderr : stdout, "Wrote {}\n",
+                   shortPath(std::filesystem::absolute(file)));
     std::fflush(stdout);
     for (const Diagnostic& diagnostic : findings.diagnostics) {
         // A port's reasons stand in its diff.

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace kiln {
@@ -71,6 +72,32 @@ Result<void> writeFile(const fs::path& file, const std::function<void(std::ostre
 
 Result<void> writeFile(const fs::path& file, std::string_view bytes) {
     return writeFile(file, [bytes](std::ostream& stream) { stream << bytes; });
+}
+
+Result<MappedFile> MappedFile::open(const fs::path& file) {
+    std::error_code error;
+    MappedFile mapped;
+    mapped.m_size = fs::file_size(file, error);
+    if (error)
+        return failure(error.message());
+    if (mapped.m_size == 0)
+        return mapped;
+    const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return systemFailure();
+    void* bytes = mmap(nullptr, mapped.m_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return systemFailure();
+    mapped.m_bytes = {static_cast<char*>(bytes),
+                      [size = mapped.m_size](char* start) { munmap(start, size); }};
+    return mapped;
+}
+
+void MappedFile::forgetBefore(std::size_t offset) {
+    constexpr std::size_t stride = std::size_t{2} << 20;
+    for (; m_forgotten + stride <= std::min(offset, m_size); m_forgotten += stride)
+        madvise(m_bytes.get() + m_forgotten, stride, MADV_DONTNEED);
 }
 
 Result<std::int64_t> stampOf(const fs::path& file) {

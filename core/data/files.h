@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 
 namespace kiln {
 
@@ -14,6 +15,21 @@ constexpr std::uint64_t largestTextFile = std::uint64_t{16} << 20;
 /// The file's bytes as they are. An error is the system's reason, without the file's name.
 [[nodiscard]] Result<std::string> readFile(const std::filesystem::path& file,
                                            std::uint64_t largest = largestTextFile);
+
+/// A file that may be larger than memory, to be read once from its start.
+class MappedFile {
+public:
+    [[nodiscard]] static Result<MappedFile> open(const std::filesystem::path& file);
+
+    [[nodiscard]] std::string_view bytes() const { return {m_bytes.get(), m_size}; }
+    /// Gives back the memory of what has been read.
+    void forgetBefore(std::size_t offset);
+
+private:
+    std::shared_ptr<char> m_bytes;
+    std::size_t m_size = 0;
+    std::size_t m_forgotten = 0;
+};
 
 /// Replaces the file in one step, or leaves it whole. It follows links and keeps permissions.
 [[nodiscard]] Result<void> writeFile(const std::filesystem::path& file,

@@ -88,6 +88,10 @@ std::vector<Function> listFunctions() {
     add("abs", "int(int)", "(int)abs(");
     add("abs", "long(long)", "(long)abs(");
     add("abs", "float(float) double(double)", "fabs(");
+    for (const char* name : {"labs", "llabs"})
+        add(name, "long(long)", "(long)abs(");
+    for (const char* name : {"rint", "round"})
+        add(fmt::format("l{}f", name), "long(float)", fmt::format("(long){}(", name));
     add("__powf", "float(float,float)", "native_powr(");
     add("__fdividef", "float(float,float)", "native_divide(");
     add("fdividef", "float(float,float)", "native_divide(");

@@ -100,15 +100,19 @@ Diagnostics pastedLettersIn(const Unit& unit, const std::string& file) {
         });
         if (pasted == pastedLetters.end())
             continue;
-        all.edits.push_back({file, at, std::string(pasted->letters), std::string(pasted->plain)});
+        // A word processor makes one dash of two hyphens.
+        const bool decrements =
+            pasted->plain == "-" && text.find_first_of(";)]", at) == at + pasted->letters.size();
+        const std::string plain(decrements ? "--" : pasted->plain);
+        all.edits.push_back({file, at, std::string(pasted->letters), plain});
         const Diagnostic problem{
             Severity::Error,
             Code::Mistake,
             fmt::format("this is {}, as text from a web page or a document has them. {}",
                         pasted->name,
-                        pasted->plain.empty()  ? "Remove it."
-                        : pasted->plain == " " ? "Type a plain space."
-                                               : fmt::format("Type a plain `{}`.", pasted->plain)),
+                        plain.empty()  ? "Remove it."
+                        : plain == " " ? "Type a plain space."
+                                       : fmt::format("Type a plain `{}`.", plain)),
             {},
             unit.locationAt(file, at)};
         if (found.size() < mostListed && (found.empty() || !onOneLine(found.back(), problem)))

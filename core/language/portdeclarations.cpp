@@ -45,6 +45,30 @@ void switchOff(Porting& porting, const Cursor& node, Severity severity, std::str
     porting.insert(span.end, endsLine ? "\n#endif" : "\n#endif\n", "");
     porting.freeze(span.begin, span.end);
     porting.remark(severity, span.begin, reason);
+    const std::string_view rest = porting.text().substr(span.end);
+    for (std::size_t at = porting.tokenAt(span.begin); at < porting.tokenAt(span.end); ++at) {
+        if (porting.word(at) == "#" &&
+            (porting.word(at + 1) == "define" || porting.word(at + 1) == "undef") &&
+            containsWord(rest, porting.word(at + 2)) && looksLikeCuda(rest))
+            porting.remark(
+                Severity::Error, porting.tokens()[at].offset,
+                fmt::format(
+                    "this change to `{}` is switched off with the code around it. Move it out.",
+                    porting.word(at + 2)));
+    }
+}
+
+/// Whether `cudaMemcpyToSymbol` or one of its kin is given the variable.
+bool isSetByHost(const Porting& porting, const std::string& name) {
+    for (std::size_t at = 0; at < porting.tokens().size(); ++at) {
+        if (porting.word(at).find("Symbol") != std::string_view::npos &&
+            porting.word(at + 1) == "(" &&
+            std::ranges::any_of(
+                std::views::iota(at, porting.partnerOf(at + 1)),
+                [&](std::size_t each) { return containsWord(porting.word(each), name); }))
+            return true;
+    }
+    return false;
 }
 
 /// `extern __shared__ float s[];` becomes a last argument.
@@ -119,7 +143,8 @@ void portVariable(Porting& porting, const Cursor& variable) {
     const bool onDevice = isMarked(variable, "constant") || isMarked(variable, "device") ||
                           isMarked(variable, "shared");
     CXType type = variable.type();
-    const bool fixed = clang_isConstQualifiedType(type) != 0 || isMarked(variable, "constant");
+    const bool fixed = clang_isConstQualifiedType(type) != 0 ||
+                       (isMarked(variable, "constant") && !isSetByHost(porting, variable.name()));
     while (isArray(type))
         type = clang_getCanonicalType(clang_getElementType(type));
     if (fixed && initialised && (onDevice || type.kind < CXType_NullPtr)) {

@@ -54,6 +54,47 @@ void addTerms(const Cursor& node, std::vector<Cursor>& terms) {
         addTerms(operand, terms);
 }
 
+bool isVector(CXType type) {
+    return type.kind == CXType_Record &&
+           Cursor(clang_getTypeDeclaration(type)).location().file == cudaPreludeFile;
+}
+
+/// Of a struct's fields, or of an array's element.
+std::vector<CXType> partsOf(CXType type) {
+    if (isArray(type))
+        return {clang_getCanonicalType(clang_getElementType(type))};
+    std::vector<CXType> parts;
+    for (const Cursor& field : Cursor(clang_getTypeDeclaration(type)).children()) {
+        if (field.kind() == CXCursor_FieldDecl)
+            parts.push_back(field.type());
+    }
+    return parts;
+}
+
+bool holdsVector(CXType type) {
+    return isVector(type) || std::ranges::any_of(partsOf(type), holdsVector);
+}
+
+/// CUDA's vectors are structs, which numbers fill one by one. OpenCL copies a number into all
+/// lanes.
+bool leavesVectorUnbraced(const Cursor& list) {
+    const std::vector<Cursor> items = list.operands();
+    const std::vector<CXType> parts = partsOf(list.type());
+    if (!holdsVector(list.type()) || std::ranges::all_of(items, [&](const Cursor& item) {
+            return item.bare().constantValue() == 0 && item.kind() != CXCursor_InitListExpr;
+        }))
+        return false;
+    if (isVector(list.type()))
+        return items.size() == 1 && !isVector(items.front().type());
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (const CXType part = parts[std::min(index, parts.size() - 1)];
+            !partsOf(part).empty() && items[index].kind() != CXCursor_InitListExpr &&
+            items[index].type().kind != CXType_Record && !isArray(items[index].type()))
+            return true;
+    }
+    return false;
+}
+
 class ExpressionPorter {
 public:
     ExpressionPorter(Porting& porting, const PointerSpaces& spaces)
@@ -76,6 +117,10 @@ public:
         else if (node.kind() == CXCursor_CXXFunctionalCastExpr && m_porting.isWritten(node) &&
                  node.type().kind < CXType_NullPtr)
             parenthesize(m_porting.tokens()[m_porting.tokenAt(node.span().begin)]);
+        else if (node.kind() == CXCursor_InitListExpr && leavesVectorUnbraced(node))
+            m_porting.remark(Severity::Error, node.span().begin,
+                             "OpenCL would copy a single number into all of a vector's components. "
+                             "Give each vector its own braces, with all its components.");
         for (const Cursor& child : node.children())
             visit(child, widensIn(node, widens));
     }
@@ -195,33 +240,44 @@ private:
         if (function->name == "min" || function->name == "max")
             parameters = {result, result};
         if (!function->name.starts_with("make_"))
-            castArguments(call, parameters, m_porting.tokens()[token + 1].end(),
-                          m_porting.tokens()[m_porting.partnerOf(token + 1)].offset);
+            castArguments(call, parameters, token + 1);
+        if (opening == "mul24(")
+            m_porting.remark(
+                Severity::Warning, name.begin,
+                "`mul24` needs factors that fit 24 bits, where CUDA drops the upper ones.");
         if (function->closing != ")")
             m_porting.replace(m_porting.tokens()[m_porting.partnerOf(token + 1)], function->closing,
                               "");
     }
 
     /// OpenCL chooses a function by its arguments' types, where CUDA converts them.
-    void castArguments(const Cursor& call, std::span<const std::string> types, std::size_t begin,
-                       std::size_t end) {
+    /// It goes by the tokens after the bracket at `opening`, which may stand in a macro's body.
+    void castArguments(const Cursor& call, std::span<const std::string> types,
+                       std::size_t opening) {
+        const std::size_t closing = m_porting.partnerOf(opening);
+        std::vector<std::size_t> marks{opening};
+        for (std::size_t at = opening + 1; at <= closing;
+             at = (m_porting.word(at) == "(" ? m_porting.partnerOf(at) : at) + 1) {
+            if (m_porting.word(at) == "," || at == closing)
+                marks.push_back(at);
+        }
         const std::vector<Cursor> arguments = call.arguments();
+        if (marks.size() != arguments.size() + 1 || call.name().starts_with("atomic"))
+            return;
         for (std::size_t index = 0; index < std::min(types.size(), arguments.size()); ++index) {
-            const Cursor& argument = arguments[index];
-            const Span span = argument.span();
-            if (types[index].ends_with('*') ||
-                shortNameOf(argument.bare().type()) == types[index] || span.begin < begin ||
-                span.end > end || call.name().starts_with("atomic"))
+            const Cursor argument = arguments[index].bare();
+            if (types[index].ends_with('*') || shortNameOf(argument.type()) == types[index])
                 continue;
-            const CXCursorKind kind = argument.bare().kind();
-            const bool simple = kind != CXCursor_BinaryOperator &&
-                                kind != CXCursor_ConditionalOperator &&
-                                kind != CXCursor_CompoundAssignOperator;
-            m_porting.insert(span.begin, fmt::format("({}){}", types[index], simple ? "" : "("),
+            const CXCursorKind kind = argument.kind();
+            const bool simple =
+                kind != CXCursor_BinaryOperator && kind != CXCursor_ConditionalOperator &&
+                kind != CXCursor_CompoundAssignOperator && m_porting.isWritten(call);
+            m_porting.insert(m_porting.tokens()[marks[index] + 1].offset,
+                             fmt::format("({}){}", types[index], simple ? "" : "("),
                              "OpenCL picks a function by its arguments' types, so they are cast as "
                              "CUDA converts them.");
             if (!simple)
-                m_porting.insert(span.end, ")", "");
+                m_porting.insert(m_porting.tokens()[marks[index + 1] - 1].end(), ")", "");
         }
     }
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 // What is translated word by word: in macros and in branches that are not taken too.
 namespace kiln {
@@ -83,6 +84,10 @@ bool portPhrase(Porting& porting, std::size_t at) {
         porting.replace(token.offset, tokens[at + 2].end(), "(uint)" + term->replacement,
                         "indices are functions in OpenCL. They have 64 bits, so the cast keeps "
                         "CUDA's arithmetic.");
+    } else if (token.text == "static" && next == "__shared__") {
+        porting.remove(token.offset, token.end(), "local memory is never `static`.");
+    } else if (token.text == "sizeof" && next == "(" && porting.word(at + 2).starts_with('\'')) {
+        porting.insert(tokens[at + 2].offset, "(char)", "in C, a character is an `int`.");
     } else if (token.text == "__ldg" && next == "(") {
         porting.replace(token, "(*", "this is a plain load.");
         porting.replace(tokens[porting.partnerOf(at + 1)], "))", "");
@@ -101,6 +106,13 @@ void portWord(Porting& porting, std::size_t at) {
         lower.find("ll") != std::string::npos)
         return porting.replace(token, std::string(token.text).erase(lower.find("ll"), 1),
                                "a `long` always has 64 bits.");
+    if (static const std::regex wide("(%[-+ #0-9.]*)ll([diouxX])"); token.text.starts_with('"'))
+        return porting.replace(token, std::regex_replace(std::string(token.text), wide, "$1l$2"),
+                               "a `long` always has 64 bits.");
+    if (token.text == "abs" && porting.word(at + 1) == "(")
+        return porting.remark(Severity::Error, token.offset,
+                              "OpenCL's `abs` is unsigned, and the type here is not known. Write "
+                              "`(int)abs` for an `int`, or `fabs`.");
     if (plainWords.contains(token.text))
         return porting.replace(token, plainWords.at(token.text), renamedInOpenCl(token.text));
     if (token.text == "__CUDA_ARCH__" || token.text == "__CUDACC__")

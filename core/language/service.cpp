@@ -231,7 +231,12 @@ Result<std::vector<TextEdit>> LanguageService::rename(const Position& position,
         return std::ranges::count(program.unit().diagnostics(), Severity::Error,
                                   &Diagnostic::severity);
     };
-    const auto same = symbolAt(renamed, {edits.front().file, edits.front().offset});
+    Span declared = symbol->spelling();
+    declared.begin += (name.size() - symbol->name().size()) *
+                      std::ranges::count_if(edits, [&](const TextEdit& edit) {
+                          return edit.file == declared.file && edit.offset < declared.begin;
+                      });
+    const auto same = symbolAt(renamed, {declared.file, declared.begin});
     if (errorsIn(renamed) > errorsIn(parsed()) || !same ||
         placesOf(renamed, *same).size() != edits.size())
         return failure(

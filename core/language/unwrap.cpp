@@ -16,6 +16,11 @@ bool namesKernel(std::string_view text) {
            }) != words.end();
 }
 
+bool looksLikeCode(std::string_view text) {
+    return namesKernel(text) || trimmed(text).starts_with('#') || trimmed(text).ends_with(';') ||
+           (trimmed(text).ends_with('}') && text.find(';') != std::string_view::npos);
+}
+
 /// Reads the literal whose quote is at `at`, and moves that past its end.
 std::string readLiteral(std::string_view text, std::size_t& at) {
     const char prefix = at > 0 ? text[at - 1] : ' ';
@@ -86,10 +91,14 @@ std::optional<std::string> unwrapKernel(std::string_view text) {
             outside += text[at++];
         }
     }
+    // Which strings count would depend on the host's macros.
+    if (std::ranges::none_of(strings, namesKernel) || namesKernel(outside) ||
+        outside.find("#if") != std::string::npos)
+        return std::nullopt;
     std::string source;
     for (const std::string& each : strings)
-        source += namesKernel(each) ? tidied(each) : "";
-    return source.empty() || namesKernel(outside) ? std::nullopt : std::optional(source);
+        source += looksLikeCode(each) ? tidied(each) : "";
+    return source;
 }
 
 } // namespace kiln

@@ -15,7 +15,13 @@ Nanoseconds timestamp(const cl::Event& event, cl_profiling_info which) {
 } // namespace
 
 void Recorder::noteHost(std::string name, HostActivity activity, Nanoseconds start) {
-    m_timeline.host.push_back({std::move(name), activity, start, now()});
+    const Nanoseconds end = now();
+    std::vector<HostSpan>& host = m_timeline.host;
+    const bool repeats =
+        !host.empty() && host.back().what->name == name && host.back().what->activity == activity;
+    host.push_back({repeats ? host.back().what
+                            : std::make_shared<const HostWork>(HostWork{std::move(name), activity}),
+                    start, end});
 }
 
 void Recorder::noteCommand(Activity what, cl::Event handle, Nanoseconds start) {
@@ -31,6 +37,7 @@ void Recorder::noteCommand(Activity what, cl::Event handle, Nanoseconds start) {
                                    [&](const Event& event) { return *event.what == what; });
     events.push_back(
         {same != reach ? same->what : std::make_shared<const Activity>(std::move(what))});
+    events.back().call = m_timeline.host.size() - 1;
 }
 
 void Recorder::finish(std::span<const cl::CommandQueue> queues) {

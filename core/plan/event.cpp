@@ -11,10 +11,8 @@ Nanoseconds allowance(Nanoseconds finished) {
     return std::chrono::microseconds(200) + finished / 100;
 }
 
-bool isOrdered(const Timestamps& times) {
-    return times.queued > Nanoseconds(0) && times.queued <= times.submit &&
-           times.submit <= times.start && times.start <= times.end;
-}
+constexpr std::array<std::string_view, 5> activityNames{"build", "prepare", "enqueue", "wait",
+                                                        "verify"};
 
 } // namespace
 
@@ -22,6 +20,26 @@ std::string_view nameOf(EventKind kind) {
     constexpr std::array<std::string_view, 6> names{"kernel", "write", "read",
                                                     "copy",   "fill",  "map"};
     return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view nameOf(HostActivity activity) {
+    return activityNames.at(static_cast<std::size_t>(activity));
+}
+
+std::optional<HostActivity> hostActivityNamed(std::string_view name) {
+    const auto* const found = std::ranges::find(activityNames, name);
+    return found != activityNames.end()
+               ? std::optional(static_cast<HostActivity>(found - activityNames.begin()))
+               : std::nullopt;
+}
+
+Nanoseconds Timeline::end() const {
+    Nanoseconds last{};
+    for (const HostSpan& span : host)
+        last = std::max(last, span.end);
+    for (const Event& event : events)
+        last = std::max(last, event.times.end);
+    return last;
 }
 
 Nanoseconds Timeline::total(EventKind kind) const {
@@ -71,14 +89,13 @@ std::vector<AlignedTimes> alignToHost(std::span<const ClockReading> readings,
     // The smallest offset at which no command is queued before its call began.
     Nanoseconds offset = Nanoseconds::min();
     for (const ClockReading& reading : readings) {
-        if (isOrdered(reading.device))
+        if (reading.device.isOrdered())
             offset = std::max(offset, reading.callStart - reading.device.queued);
     }
     std::vector<AlignedTimes> aligned;
     for (const auto& [device, callStart, callEnd, mayBeUntimed] : readings) {
-        if (isOrdered(device) && device.end + offset <= finished + allowance(finished))
-            aligned.push_back({{device.queued + offset, device.submit + offset,
-                                device.start + offset, device.end + offset}});
+        if (device.isOrdered() && device.end + offset <= finished + allowance(finished))
+            aligned.push_back({device.shiftedBy(offset)});
         else if (mayBeUntimed && device.queued == Nanoseconds(0))
             aligned.push_back({{callStart, callEnd, callEnd, callEnd}});
         else

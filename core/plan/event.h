@@ -4,9 +4,12 @@
 #include "plan/shape.h"
 
 #include <memory>
+#include <optional>
 
-// Times count from the start of a pass, on the host's clock.
+// Times count from the start of a pass or a trace, on the host's clock.
 namespace kiln {
+
+constexpr std::uint32_t noIndex = UINT32_MAX;
 
 enum class EventKind : std::uint8_t { Kernel, Write, Read, Copy, Fill, Map };
 
@@ -19,6 +22,13 @@ struct Timestamps {
     Nanoseconds end{};
 
     [[nodiscard]] Nanoseconds duration() const { return end - start; }
+    /// Whether a driver's can be true.
+    [[nodiscard]] bool isOrdered() const {
+        return queued > Nanoseconds(0) && queued <= submit && submit <= start && start <= end;
+    }
+    [[nodiscard]] Timestamps shiftedBy(Nanoseconds time) const {
+        return {queued + time, submit + time, start + time, end + time};
+    }
     bool operator==(const Timestamps&) const = default;
 };
 
@@ -31,6 +41,11 @@ struct Activity {
     std::uint64_t bytes = 0;
     LaunchShape shape;
     FieldPath origin;
+    /// Among the timeline's programs.
+    std::uint32_t program = noIndex;
+
+    /// "kernel blur", "write 4 MiB"
+    [[nodiscard]] std::string title() const { return std::string(nameOf(kind)) + " " + name; }
     bool operator==(const Activity&) const = default;
 };
 
@@ -40,23 +55,57 @@ struct Event {
     Timestamps times;
     /// False where the driver's timestamps were impossible and the host's stand in for them.
     bool trusted = true;
+    /// The host's span that enqueued it.
+    std::uint32_t call = noIndex;
+};
+
+/// One event's dependence on another.
+struct Wait {
+    std::uint32_t event = 0;
+    std::uint32_t on = 0;
 };
 
 enum class HostActivity : std::uint8_t { Build, Prepare, Enqueue, Wait, Verify };
 
-/// Something that the host did meanwhile.
-struct HostSpan {
+[[nodiscard]] std::string_view nameOf(HostActivity activity);
+[[nodiscard]] std::optional<HostActivity> hostActivityNamed(std::string_view name);
+
+struct HostWork {
     std::string name;
     HostActivity activity = HostActivity::Enqueue;
+    std::uint32_t thread = 0;
+    /// Of what it makes or moves.
+    std::uint64_t bytes = 0;
+    /// What it builds.
+    std::uint32_t program = noIndex;
+
+    [[nodiscard]] std::string title() const { return "call " + name; }
+};
+
+/// Something that the host did meanwhile.
+struct HostSpan {
+    std::shared_ptr<const HostWork> what;
     Nanoseconds start{};
     Nanoseconds end{};
+};
+
+struct TracedProgram {
+    std::string source;
+    std::string options;
 };
 
 struct Timeline {
     std::vector<std::string> queues;
     std::vector<Event> events;
     std::vector<HostSpan> host;
+    /// In the order of their events.
+    std::vector<Wait> waits;
+    /// One of Kiln's own passes has none of these three.
+    std::vector<std::string> deviceOfQueue;
+    std::vector<std::string> threads;
+    std::vector<TracedProgram> programs;
 
+    [[nodiscard]] Nanoseconds end() const;
     [[nodiscard]] Nanoseconds total(EventKind kind) const;
     [[nodiscard]] std::uint64_t bytes(EventKind kind) const;
     /// Of writes, reads and maps.

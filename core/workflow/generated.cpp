@@ -84,11 +84,16 @@ Outcome<std::vector<Listing>> listGenerated(const Setup& setup, const Device& de
     if (!files.contains("/program.bc"))
         return fail(Status::Invalid, Code::Driver,
                     "this version of PoCL gave a binary that Kiln cannot read.");
-    return irIn(files.at("/program.bc"), setup, watch).and_then([&](const Listing& ir) {
-        return assemblyIn(files, setup, watch).map([&](const Listing& assembly) {
-            return assembly.lines.empty() ? std::vector{ir} : std::vector{ir, assembly};
-        });
-    });
+    std::vector<Listing> listings;
+    const auto ir = irIn(files.at("/program.bc"), setup, watch);
+    const auto assembly = assemblyIn(files, setup, watch);
+    for (const Outcome<Listing>* listing : {&ir, &assembly}) {
+        if (*listing && !(*listing)->lines.empty())
+            listings.push_back(**listing);
+    }
+    if (listings.empty() && !ir)
+        return tl::unexpected(ir.error());
+    return listings;
 }
 
 } // namespace kiln

@@ -39,5 +39,7 @@ void tuning();
 void sliders();
 void ladders();
 void warpModel();
+void capturing();
+void traces();
 
 } // namespace kiln::bench

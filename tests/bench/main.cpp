@@ -101,7 +101,9 @@ int main(int argc, char** argv) {
                                           {"tuning", &tuning},
                                           {"sliders", &sliders},
                                           {"ladders", &ladders},
-                                          {"model", &warpModel}}) {
+                                          {"model", &warpModel},
+                                          {"capture", &capturing},
+                                          {"traces", &traces}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

@@ -91,7 +91,8 @@ TEST_F(Runs, GiveEveryCommandFourTimestampsOnTheHostsClock) {
                             timeline.events[2].what->kind}),
                 ElementsAre(EventKind::Write, EventKind::Kernel, EventKind::Read));
     const auto firstCall =
-        std::ranges::find(timeline.host, HostActivity::Enqueue, &HostSpan::activity);
+        std::ranges::find(timeline.host, HostActivity::Enqueue,
+                          [](const HostSpan& span) { return span.what->activity; });
     for (const Event& event : timeline.events) {
         EXPECT_TRUE(event.trusted);
         EXPECT_TRUE(std::ranges::is_sorted(std::array{firstCall->start, event.times.queued,

@@ -38,6 +38,9 @@ TEST(Mistakes, EachIsNamedAndItsFixMendsIt) {
         EXPECT_EQ(fixed(kernelWith(wrong)), kernelWith(right));
         EXPECT_THAT(lint(kernelWith(right)), IsEmpty());
     }
+    EXPECT_EQ(fixed(kernelWith("int j = 2\u20141; j\u2014;")), kernelWith("int j = 2-1; j--;"));
+    EXPECT_EQ(fixed("a = \"int one() { return 1; }\"; b = \"kernel void k() { one(); }\";"),
+              "int one() { return 1; }\nkernel void k() { one(); }\n");
     EXPECT_EQ(fixed(kernelWith("").substr(1)), kernelWith(""));
     EXPECT_EQ(fixed("inline int one() { return 1; }"), "static inline int one() { return 1; }");
     EXPECT_THAT(lint(kernelWith("double d = 1;"), {.extensions = {"cl_khr_fp16"}}),

@@ -147,6 +147,27 @@ int main() { k<<<1, 1>>>(0, 0); }
                 HasSubstr("__shfl_down_sync"));
 }
 
+TEST(Porting, PointsOutWhatWouldBuildAndMeanSomethingElse) {
+    const Ported port = portCuda("k.cu", R"(__constant__ int width = 0;
+void set(int w) { cudaMemcpyToSymbol(width, &w, 4);
+#define BLOCK 8
+}
+#define ROOT(x) sqrtf(x)
+__global__ void k(float* a, double d) {
+    float2 pair[2] = {1.f, 2.f};
+    float4 none[2] = {0}, full[1] = {{1, 2, 3, 4}};
+#ifdef SAD
+    a[0] = abs(a[1] - BLOCK) - 5;
+#endif
+    printf("%lld %f", 1LL << 40, ROOT(d + 1));
+})");
+    EXPECT_THAT(port.remarks,
+                AllOf(Says("k.cu:1: OpenCL C 1.2 has no variable that the host"),
+                      Says("k.cu:3: this change to `BLOCK`"), Says("k.cu:7: OpenCL would copy"),
+                      Not(Says("k.cu:8:")), Says("k.cu:10: OpenCL's `abs`")));
+    EXPECT_THAT(port.text, AllOf(HasSubstr("sqrt((float)(x))"), HasSubstr("%ld")));
+}
+
 TEST(Porting, TheCommandWritesThePortAndKeepsAFileThatExists) {
     const Scratch files;
     const auto port = [&](const std::string& name) {

@@ -102,6 +102,13 @@ TEST_F(Service, RenamesOneThingAndRefusesToChangeMeanings) {
             << name;
     EXPECT_FALSE(service.rename(inKernel("{ int in|ner = 2; near[n] = inner; }"), "n"))
         << "it would hide the argument";
+    EXPECT_THAT(
+        service
+            .rename(inKernel(
+                        "\n#define GET(p) p.w\nstruct { int w; } s = {.w = 1}; n = GET(s) + s.|w;"),
+                    "weight")
+            .value(),
+        SizeIs(4));
     EXPECT_FALSE(service.rename(inKernel("get_glo|bal_id(0);"), "id"));
 }
 

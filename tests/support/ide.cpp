@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QMenuBar>
+#include <QMimeData>
 
 namespace kiln::test {
 namespace {
@@ -74,6 +75,15 @@ void Ide::click(const QString& buttonText) {
     });
     QTest::mouseClick(found, Qt::LeftButton);
     QCoreApplication::processEvents();
+}
+
+void Ide::drop(const std::filesystem::path& file) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(toQString(file))});
+    QDragEnterEvent entering({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent dropping({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&m_window, &entering);
+    QCoreApplication::sendEvent(&m_window, &dropping);
 }
 
 void Ide::choose(const QString& entry) {

@@ -45,6 +45,8 @@ public:
     void click(const QString& buttonText);
     /// Chooses a menu entry, from the menu bar or from a menu that is open.
     void choose(const QString& entry);
+    /// Onto the window.
+    void drop(const std::filesystem::path& file);
     /// Presses F5 and waits for the end of the run.
     const RunReport& run();
 

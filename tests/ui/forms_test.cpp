@@ -2,8 +2,6 @@
 #include "ui/matchers.h"
 
 #include <QApplication>
-#include <QDropEvent>
-#include <QMimeData>
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -106,12 +104,7 @@ TEST(Forms, TakeADroppedPictureAndFollowItsSize) {
     Ide ide;
     ide.choose("Image blur");
     ide.settle();
-    QMimeData dragged;
-    dragged.setUrls({QUrl::fromLocalFile(toQString(files / "p.png"))});
-    QDragEnterEvent entering({500, 200}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QDropEvent dropping({500, 200}, Qt::CopyAction, &dragged, Qt::LeftButton, {});
-    QApplication::sendEvent(&ide.window(), &entering);
-    QApplication::sendEvent(&ide.window(), &dropping);
+    ide.drop(files / "p.png");
     ide.choose("Fill picture from This File");
     Ide::waitFor([&] { return ide.field({"params", "WIDTH"}).typed() == "7"; });
     EXPECT_THAT(ide.run(), IsCorrect());

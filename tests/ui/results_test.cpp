@@ -103,9 +103,9 @@ TEST(Devices, CanBeSearchedSideBySide) {
 TEST(Timeline, IsLinkedToItsTableAndZoomsAndPans) {
     Ide ide;
     ide.run();
-    auto& view = ide.find<TimelineView>();
+    auto& view = ide.find<TimelineView>("Timeline");
     auto& table = ide.find<QTableView>("Events");
-    const QPoint kernel = view.rectOf(1).center().toPoint();
+    const QPoint kernel = view.rectOf({false, 1}).center().toPoint();
     EXPECT_THAT(view.tipAt(kernel),
                 AllOf(Shows("kernel square"), Shows("Queued for"), Shows("3,907 groups")));
     QTest::mouseClick(&view, Qt::LeftButton, {}, kernel);
@@ -117,20 +117,23 @@ TEST(Timeline, IsLinkedToItsTableAndZoomsAndPans) {
     ide.click("Zoom in (+)");
     EXPECT_DOUBLE_EQ(view.viewport().length, whole.length / 2);
     const double start = view.viewport().start;
-    QTest::mousePress(&view, Qt::LeftButton, {}, {300, 30});
-    QTest::mouseMove(&view, {250, 30});
-    QTest::mouseRelease(&view, Qt::LeftButton, {}, {250, 30});
+    QTest::mousePress(&view, Qt::LeftButton, {}, {300, 40});
+    QTest::mouseMove(&view, {250, 40});
+    QTest::mouseRelease(&view, Qt::LeftButton, {}, {250, 40});
     EXPECT_GT(view.viewport().start, start);
 }
 
 TEST(Timeline, FoldsWhatIsTooNarrowAndLosesNothing) {
-    Track track;
-    for (std::uint32_t index = 0; index < 100000; ++index)
-        track.spans.push_back({Nanoseconds(10 * index), Nanoseconds(10 * index + 9), index});
-    const std::vector<Bar> bars = layOutTrack(track, {0, 1e6, 900});
+    const auto timeline = std::make_shared<Timeline>();
+    const auto work = std::make_shared<HostWork>();
+    for (std::int64_t index = 0; index < 100000; ++index)
+        timeline->host.push_back({work, Nanoseconds(10 * index), Nanoseconds(10 * index + 9)});
+    const Lanes lanes(timeline);
+    const Track& track = lanes.tracks().front();
+    const std::vector<Bar> bars = layOutTrack(lanes, track, {0, 1e6, 900});
     EXPECT_LE(bars.size(), 310U);
     EXPECT_EQ(bars.back().first + bars.back().count, track.spans.size());
-    EXPECT_THAT(layOutTrack(track, {500, 25, 900}),
+    EXPECT_THAT(layOutTrack(lanes, track, {500, 25, 900}),
                 ElementsAre(testing::Field(&Bar::first, 50), testing::Field(&Bar::first, 51),
                             testing::Field(&Bar::first, 52)));
     EXPECT_EQ(tickLabel(Nanoseconds(1250000), Nanoseconds(50000)), "1.25 ms");

@@ -13,6 +13,8 @@
 #include <algorithm>
 #include <map>
 
+#include <QRegularExpression>
+
 namespace kiln {
 namespace {
 
@@ -97,6 +99,7 @@ void CodeEditor::setUpFolding() {
     SendScintilla(SCI_SETPROPERTY, "fold.compact", "0");
     setFolding(PlainFoldStyle, foldMargin);
     setMarginWidth(foldMargin, 12);
+    SendScintilla(SCI_SETAUTOMATICFOLD, SC_AUTOMATICFOLD_SHOW | SC_AUTOMATICFOLD_CHANGE);
     SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDER, SC_MARK_ARROW);
     SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN);
 }
@@ -241,14 +244,23 @@ void CodeEditor::appendBytes(std::string_view text) {
     setReadOnly(locked);
 }
 
-/// A new line is indented like the one before, further after `{`; a `}` goes back under its
-/// partner.
+/// A new line is indented like the one before, further after `{` and for the one statement of an
+/// `if` or a loop. A `}` goes back under its partner.
 void CodeEditor::indentAfter(int character) {
+    static const QRegularExpression head(
+        R"(^\s*(\}\s*)?(else|(else\s+)?(if|for|while)\s*(\((?:[^()]|(?-1))*\)))\s*$)");
     const int line = caretLine();
     if (character == (eolMode() == EolMac ? '\r' : '\n') && line > 0) {
-        setIndentation(line, indentation(line - 1) +
-                                 (text(line - 1).trimmed().endsWith('{') ? indentSpaces : 0));
+        int model = line - 1;
+        const bool opens = text(model).trimmed().endsWith('{') || text(model).contains(head);
+        while (text(line - 1).trimmed().endsWith(';') && model > 0 &&
+               text(model - 1).contains(head))
+            --model;
+        setIndentation(line, indentation(model) + (opens ? indentSpaces : 0));
         SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_GETLINEINDENTPOSITION, line));
+    } else if (character == '{' && line > 0 && text(line).trimmed() == "{" &&
+               text(line - 1).contains(head)) {
+        setIndentation(line, indentation(line - 1));
     } else if (character == '}' && text(line).trimmed() == "}") {
         SendScintilla(SCI_COLOURISE, SendScintilla(SCI_GETENDSTYLED),
                       SendScintilla(SCI_GETCURRENTPOS));
@@ -301,6 +313,10 @@ void CodeEditor::showProblems(const Diagnostics& problems,
 
 void CodeEditor::annotate() {
     constexpr qsizetype narrowest = 30;
+    const auto caretIsInSight = [this] {
+        return viewport()->rect().contains(0, rectAt(caret(), *viewport()).center().y());
+    };
+    const bool followsCaret = caretIsInSight();
     clearAnnotations();
     // A letter is not a whole number of pixels wide.
     constexpr long letters = 100;
@@ -319,6 +335,8 @@ void CodeEditor::annotate() {
     for (const auto& [line, note] : byLine)
         QsciScintilla::annotate(line, note.first.join('\n'),
                                 firstAnnotationStyle + numberOf(note.second));
+    if (followsCaret && !caretIsInSight())
+        SendScintilla(SCI_SCROLLCARET);
 }
 
 void CodeEditor::highlightLines(const std::vector<int>& lines) {

@@ -209,9 +209,15 @@ void EditorTabs::showProblems() {
     const Diagnostics all = m_bench.problems();
     const Diagnostic typed{
         .location = {currentFile(), static_cast<std::uint32_t>(m_typingLine + 1)}};
-    m_typingLineIsWrong = std::ranges::any_of(all, [&](const Diagnostic& problem) {
-        return problem.severity == Severity::Error && onOneLine(problem, typed);
-    });
+    // A line that is not finished is often blamed on the next.
+    const QString text = m_typingLine >= 0 && currentEditor() != nullptr
+                             ? currentEditor()->text(m_typingLine).trimmed()
+                             : QString();
+    m_typingLineIsWrong =
+        (!text.isEmpty() && !QString(";{}").contains(text.back())) ||
+        std::ranges::any_of(all, [&](const Diagnostic& problem) {
+            return problem.severity == Severity::Error && onOneLine(problem, typed);
+        });
     for (const auto& [editor, path] : m_paths) {
         Diagnostics own;
         std::ranges::copy_if(all, std::back_inserter(own),

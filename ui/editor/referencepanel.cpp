@@ -62,6 +62,8 @@ ReferencePanel::ReferencePanel() {
         m_family->addItem(qs(family.title));
     m_family->addItem(tr("CUDA and OpenCL"));
     m_family->setMaxVisibleItems(m_family->count());
+    m_family->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_family->setMinimumContentsLength(14);
     m_text->setFrameShape(QFrame::NoFrame);
     m_text->setAccessibleName(tr("Reference"));
     m_text->document()->setDocumentMargin(10);

@@ -38,7 +38,7 @@ QVariant EventTable::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
         return column == 0 ? colors().of(event.what->kind) : QVariant();
     case Qt::DisplayRole:
-        return column == 0 ? qs(nameOf(event.what->kind)) + " " + qs(event.what->name)
+        return column == 0 ? qs(event.what->title())
                            : qs(formatDuration(moments.at(column) - moments.at(column - 1)));
     case Qt::ToolTipRole:
         return plainTip(

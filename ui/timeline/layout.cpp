@@ -7,71 +7,34 @@
 #include <cmath>
 
 namespace kiln {
-namespace {
 
-constexpr double narrowest = 3;
-constexpr std::size_t mostRunningTracks = 8;
-constexpr std::size_t mostWaitingTracks = 4;
-
-/// Puts each span in the first track where it fits; one that fits nowhere is left out.
-void pack(std::vector<Track::Span> spans, Track::Kind kind, std::size_t mostTracks, Lane& lane) {
-    if (!std::ranges::is_sorted(spans, {}, &Track::Span::start))
-        std::ranges::stable_sort(spans, {}, &Track::Span::start);
-    std::vector<Track> tracks{{kind}};
-    for (const Track::Span& span : spans) {
-        const auto room = std::ranges::find_if(tracks, [&](const Track& track) {
-            return track.spans.empty() || track.spans.back().end <= span.start;
-        });
-        if (room != tracks.end())
-            room->spans.push_back(span);
-        else if (tracks.size() < mostTracks)
-            tracks.push_back({kind, {span}});
-    }
-    std::ranges::move(tracks, std::back_inserter(lane.tracks));
-}
-
-} // namespace
-
-std::vector<Lane> lanesOf(const Timeline& timeline) {
-    std::vector<Lane> lanes{{"Host"}};
-    std::vector<Track::Span> host;
-    host.reserve(timeline.host.size());
-    for (std::uint32_t index = 0; index < timeline.host.size(); ++index)
-        host.push_back({timeline.host[index].start, timeline.host[index].end, index});
-    pack(std::move(host), Track::Kind::Host, mostRunningTracks, lanes.back());
-
-    for (std::uint32_t queue = 0; queue < timeline.queues.size(); ++queue) {
-        std::vector<Track::Span> running;
-        std::vector<Track::Span> waiting;
-        for (std::uint32_t index = 0; index < timeline.events.size(); ++index) {
-            if (const Event& event = timeline.events[index]; event.what->queue == queue) {
-                running.push_back({event.times.start, event.times.end, index});
-                waiting.push_back({event.times.queued, event.times.start, index});
-            }
-        }
-        Lane& lane = lanes.emplace_back(
-            Lane{timeline.queues.size() == 1 ? "Queue" : "Queue " + timeline.queues[queue]});
-        pack(std::move(running), Track::Kind::Running, mostRunningTracks, lane);
-        pack(std::move(waiting), Track::Kind::Waiting, mostWaitingTracks, lane);
-    }
-    return lanes;
-}
-
-std::vector<Bar> layOutTrack(const Track& track, const Viewport& view) {
-    const auto& spans = track.spans;
-    const auto firstEndingAfter = [&](auto from, double x) {
-        return std::partition_point(
-            from, spans.end(), [&](const Track::Span& span) { return view.xOf(span.end) < x; });
+std::vector<Bar> layOutTrack(const Lanes& lanes, const Track& track, const Viewport& view) {
+    constexpr double narrowest = 3;
+    const std::span spans(track.spans);
+    const auto stretchAt = [&](std::size_t position) {
+        return lanes.stretchOf(track.kind, spans[position]);
+    };
+    // It looks near `from` first, which in a long track spares most trips to memory.
+    const auto firstEndingAfter = [&](std::size_t from, double x,
+                                      std::size_t reach) -> std::size_t {
+        const auto endsBefore = [&](std::uint32_t index) {
+            return view.xOf(lanes.stretchOf(track.kind, index).end) < x;
+        };
+        for (; from + reach < spans.size() && endsBefore(spans[from + reach]); reach *= 2)
+            from += reach;
+        return std::ranges::partition_point(
+                   spans.subspan(from, std::min(reach, spans.size() - from)), endsBefore) -
+               spans.begin();
     };
     std::vector<Bar> bars;
-    for (auto span = firstEndingAfter(spans.begin(), 0);
-         span != spans.end() && view.xOf(span->start) <= view.width;) {
-        const double left = view.xOf(span->start);
-        const auto next = std::max(span + 1, firstEndingAfter(span, left + narrowest));
-        bars.push_back({left, std::max(view.xOf(std::prev(next)->end), left + 1),
-                        static_cast<std::size_t>(span - spans.begin()),
-                        static_cast<std::size_t>(next - span)});
-        span = next;
+    for (std::size_t at = firstEndingAfter(0, 0, spans.size());
+         at < spans.size() && view.xOf(stretchAt(at).start) <= view.width;) {
+        const double left = view.xOf(stretchAt(at).start);
+        const std::size_t next = std::max(
+            at + 1, firstEndingAfter(at, left + narrowest, bars.empty() ? 1 : bars.back().count));
+        bars.push_back(
+            {left, std::max(view.xOf(stretchAt(next - 1).end), left + 1), at, next - at});
+        at = next;
     }
     return bars;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/event.h"
+#include "timeline/lanes.h"
 
 // Where things stand on the timeline. Painting and hit-testing both use it; it needs no window.
 namespace kiln {
@@ -17,30 +17,6 @@ struct Viewport {
     [[nodiscard]] double timeAt(double x) const { return start + x / width * length; }
 };
 
-/// A row of spans that are in order and do not overlap.
-struct Track {
-    enum class Kind : std::uint8_t { Host, Running, Waiting };
-
-    struct Span {
-        Nanoseconds start{};
-        Nanoseconds end{};
-        /// Among the timeline's host spans or its events.
-        std::uint32_t index = 0;
-    };
-
-    Kind kind = Kind::Host;
-    std::vector<Span> spans;
-};
-
-struct Lane {
-    std::string name;
-    std::vector<Track> tracks;
-};
-
-/// A lane for the host and one per queue. A queue's has a track for the commands that run, more if
-/// they overlap, and a few for commands while they are queued or submitted.
-[[nodiscard]] std::vector<Lane> lanesOf(const Timeline& timeline);
-
 struct Bar {
     double left = 0;
     double right = 0;
@@ -51,7 +27,8 @@ struct Bar {
 
 /// Neighbouring spans narrower than three pixels fold into one counted bar, so the cost goes by
 /// pixels and not by spans.
-[[nodiscard]] std::vector<Bar> layOutTrack(const Track& track, const Viewport& view);
+[[nodiscard]] std::vector<Bar> layOutTrack(const Lanes& lanes, const Track& track,
+                                           const Viewport& view);
 
 /// Round times, at least `spacing` pixels apart.
 [[nodiscard]] std::vector<Nanoseconds> ticksOf(const Viewport& view, double spacing);

@@ -1,44 +1,12 @@
 #include "timeline/timelinepanel.h"
 
+#include "data/text.h"
 #include "workflow/verdict.h"
 
 #include <QHeaderView>
-#include <QPainter>
-#include <QScrollArea>
 #include <QSplitter>
 
 namespace kiln {
-namespace {
-
-/// Tells the three phases of a command apart.
-class Legend : public QWidget {
-public:
-    Legend() {
-        setFont(smallFont());
-        setFixedHeight(fontMetrics().height() + 8);
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        const std::array phases{std::pair(tr("queued"), 2), std::pair(tr("submitted"), 7),
-                                std::pair(tr("running"), 13)};
-        QPainter painter(this);
-        painter.setPen(colors().dim);
-        int x = 10;
-        for (const auto& [name, thickness] : phases) {
-            painter.fillRect(x, (height() - thickness) / 2, 18, thickness,
-                             blend(colors().dim, colors().panel, thickness == 7 ? 0.55F : 1));
-            painter.drawText(QRect(x + 23, 0, width(), height()), Qt::AlignVCenter, name);
-            x += 37 + fontMetrics().horizontalAdvance(name);
-        }
-        const QString help = tr("Wheel: zoom · Drag: pan · Double-click: fit");
-        if (x + fontMetrics().horizontalAdvance(help) + 20 < width())
-            painter.drawText(rect().adjusted(0, 0, -10, 0), Qt::AlignVCenter | Qt::AlignRight,
-                             help);
-    }
-};
-
-} // namespace
 
 TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     : m_bench(bench),
@@ -46,20 +14,8 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     m_pass->button(0)->setToolTip(tr("A later pass, with nothing left to compile"));
     m_pass->button(1)->setToolTip(
         tr("The first pass, with the build and the driver's compile at the first launch"));
-    QHBoxLayout* top =
-        row({nullptr, m_pass, iconButton("add", tr("Zoom in (+)"), [this] { m_view->zoomBy(2); }),
-             iconButton("minus", tr("Zoom out (-)"), [this] { m_view->zoomBy(0.5); }),
-             iconButton("fit", tr("Show everything (0)"), [this] { m_view->zoomToFit(); })},
-            {10, 6, 8, 4});
+    QHBoxLayout* top = row({nullptr, m_pass, m_chart->tools()}, {10, 6, 8, 4});
     top->insertLayout(0, m_costs);
-
-    auto* lanes = new QScrollArea;
-    lanes->setFrameShape(QFrame::NoFrame);
-    lanes->setWidgetResizable(true);
-    lanes->setFocusPolicy(Qt::NoFocus);
-    lanes->setWidget(m_view);
-    auto* chart = new QWidget;
-    stack(chart, {lanes})->addWidget(new Legend);
 
     m_table->setModel(m_events);
     m_table->setAccessibleName(tr("Events"));
@@ -79,7 +35,7 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 
     auto* splitter = new QSplitter;
-    splitter->addWidget(chart);
+    splitter->addWidget(m_chart);
     splitter->addWidget(m_table);
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({640, 340});
@@ -89,14 +45,26 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     connect(&bench, &Workbench::reportChanged, this, &LazyPanel::invalidate);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {
-                m_view->selectEvent(current.isValid() ? std::optional(current.row())
-                                                      : std::nullopt);
+                if (const auto event = static_cast<std::uint32_t>(current.row());
+                    current.isValid() && m_view->selectedEvent() != event)
+                    m_view->select(SpanId{false, event});
             });
     connect(m_view, &TimelineView::selectionChanged, this, [this, &selection] {
         const auto event = m_view->selectedEvent();
         m_table->setCurrentIndex(event ? m_events->index(static_cast<int>(*event), 0)
                                        : QModelIndex());
         selection.selectField(event ? m_shown->events[*event].what->origin : FieldPath());
+    });
+    connect(m_view, &TimelineView::activated, this, [this, &selection] {
+        const auto event = m_view->selectedEvent();
+        const Activity* what =
+            event && m_bench.setup() ? m_shown->events[*event].what.get() : nullptr;
+        if (const Kernel* kernel = what != nullptr && what->kind == EventKind::Kernel
+                                       ? findNamed(m_bench.setup()->analysis.kernels, what->name)
+                                       : nullptr) {
+            Q_EMIT selection.revealRequested({.location = kernel->location});
+            m_view->setFocus();
+        }
     });
 }
 
@@ -111,7 +79,7 @@ void TimelinePanel::refresh() {
         m_pass->current() == 0 && report->warmPass ? report->warmPass : report->firstPass;
     if (m_shown.get() != &pass->timeline) {
         m_shown = {pass, &pass->timeline};
-        m_view->setTimeline(m_shown);
+        m_chart->setLanes(std::make_shared<Lanes>(m_shown));
         m_events->setTimeline(m_shown);
     }
     m_view->setStale(m_bench.areResultsStale());

@@ -3,7 +3,7 @@
 #include "common/lazypanel.h"
 #include "common/selection.h"
 #include "timeline/eventtable.h"
-#include "timeline/timelineview.h"
+#include "timeline/timelinechart.h"
 #include "workflow/workbench.h"
 
 #include <QTableView>
@@ -24,7 +24,8 @@ private:
     Workbench& m_bench;
     Segments* m_pass;
     QHBoxLayout* m_costs = row({}, {});
-    TimelineView* m_view = new TimelineView;
+    TimelineChart* m_chart = new TimelineChart;
+    TimelineView* m_view = &m_chart->view();
     QTableView* m_table = new QTableView;
     EventTable* m_events = new EventTable(this);
     std::shared_ptr<const Timeline> m_shown;

@@ -2,7 +2,7 @@
 
 #include "common/widgets.h"
 
-#include <QPainter>
+#include <QScrollArea>
 #include <QToolTip>
 #include <QWheelEvent>
 
@@ -11,13 +11,10 @@
 namespace kiln {
 namespace {
 
-constexpr double lanePadding = 5;
-constexpr double waitingHeight = 7;
-constexpr double rightMargin = 10;
 constexpr double shortestView = 200; // nanoseconds
 
-QString durationOf(Nanoseconds from, Nanoseconds to) {
-    return qs(formatDuration(to - from));
+double ticksIn(Nanoseconds time) {
+    return static_cast<double>(time.count());
 }
 
 } // namespace
@@ -28,125 +25,183 @@ TimelineView::TimelineView() {
     setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
-void TimelineView::setTimeline(std::shared_ptr<const Timeline> timeline) {
-    m_timeline = std::move(timeline);
-    m_lanes = lanesOf(*m_timeline);
+void TimelineView::setLanes(std::shared_ptr<const Lanes> lanes) {
+    m_lanes = std::move(lanes);
+    m_matches.reset();
     m_selected.reset();
-    m_end = shortestView;
-    for (const HostSpan& span : m_timeline->host)
-        m_end = std::max(m_end, static_cast<double>(span.end.count()));
+    m_dependents.clear();
+    m_range.reset();
     arrange();
     zoomToFit();
 }
 
-void TimelineView::arrange() {
-    const double barHeight = fontMetrics().height() + 8;
-    m_gutter = 0;
-    for (const Lane& lane : m_lanes)
-        m_gutter =
-            std::clamp<double>(fontMetrics().horizontalAdvance(qs(lane.name)) + 22, m_gutter, 150);
-    m_view.width = std::max(1.0, width() - m_gutter - rightMargin);
-    m_rows.clear();
-    m_laneAreas.clear();
-    double y = barHeight;
-    for (const Lane& lane : m_lanes) {
-        const double top = std::exchange(y, y + lanePadding);
-        for (const Track& track : lane.tracks) {
-            m_rows.push_back({&track,
-                              {m_gutter, y, m_view.width,
-                               track.kind == Track::Kind::Waiting ? waitingHeight : barHeight}});
-            y += m_rows.back().area.height() + 2;
-        }
-        y += lanePadding - 2;
-        m_laneAreas.emplace_back(0, top, width(), y - top);
-    }
-    setMinimumHeight(static_cast<int>(y));
-}
-
-void TimelineView::moveTo(double start, double length) {
-    m_view.length = std::clamp(length, shortestView, m_end);
-    m_view.start = std::clamp(start, 0.0, m_end - m_view.length);
+void TimelineView::setMatches(Matches matches, bool hidesOthers) {
+    m_matches = std::move(matches);
+    m_hidesOthers = hidesOthers;
+    arrange();
     update();
 }
 
+void TimelineView::arrange() {
+    constexpr double waitingHeight = 7;
+    constexpr double rightMargin = 10;
+    const std::vector<Lane>& lanes = m_lanes->all();
+    const std::vector<Track>& tracks = shownTracks();
+    m_gutter = 0;
+    for (const Lane& lane : lanes)
+        m_gutter =
+            std::clamp<double>(fontMetrics().horizontalAdvance(qs(lane.name)) + 22, m_gutter, 170);
+    m_view.width = std::max(1.0, width() - m_gutter - rightMargin);
+    m_trackAreas.assign(tracks.size(), {});
+    m_laneAreas.assign(lanes.size(), {});
+    double y = rulerHeight();
+    for (std::size_t index = 0; index < tracks.size(); ++index) {
+        const Track& track = tracks[index];
+        QRectF& lane = m_laneAreas[track.lane];
+        if (const bool isFirst = index == 0 || tracks[index - 1].lane != track.lane;
+            isFirst && !lanes[track.lane].heading.empty())
+            y += fontMetrics().height() + 4;
+        if (lane.isNull())
+            lane.moveTop(y);
+        if (track.spans.empty() && &tracks != &m_lanes->tracks())
+            continue;
+        m_trackAreas[index] = {m_gutter, lane.isNull() ? y + lanePadding : y - lanePadding + 2,
+                               m_view.width,
+                               track.kind == Track::Kind::Waiting ? waitingHeight : rulerHeight()};
+        y = m_trackAreas[index].bottom() + lanePadding;
+        lane.setSize({static_cast<double>(width()), y - lane.top()});
+    }
+    setMinimumHeight(static_cast<int>(y));
+    Q_EMIT viewChanged();
+}
+
+void TimelineView::moveTo(double start, double length) {
+    const double end = std::max(shortestView, ticksIn(m_lanes->end()));
+    m_view.length = std::clamp(length, shortestView, end);
+    m_view.start = std::clamp(start, 0.0, end - m_view.length);
+    update();
+    Q_EMIT viewChanged();
+}
+
 void TimelineView::zoomToFit() {
-    moveTo(0, m_end);
+    moveTo(0, ticksIn(m_lanes->end()));
+}
+
+void TimelineView::zoomTo(Stretch stretch) {
+    moveTo(ticksIn(stretch.start - stretch.length() / 4), 1.5 * ticksIn(stretch.length()));
 }
 
 void TimelineView::zoomBy(double factor, std::optional<double> x) {
     const double anchor =
         std::clamp(x.value_or(m_gutter + m_view.width / 2) - m_gutter, 0.0, m_view.width);
-    const double length = std::clamp(m_view.length / factor, shortestView, m_end);
+    const double length = std::max(m_view.length / factor, shortestView);
     moveTo(m_view.timeAt(anchor) - anchor / m_view.width * length, length);
 }
 
-void TimelineView::selectEvent(std::optional<std::uint32_t> event) {
-    if (std::exchange(m_selected, event) == event)
+void TimelineView::measure(std::optional<Stretch> range) {
+    m_range = range;
+    update();
+    Q_EMIT viewChanged();
+}
+
+std::optional<std::uint32_t> TimelineView::selectedEvent() const {
+    const std::uint32_t event = m_selected ? m_lanes->eventOf(*m_selected) : noIndex;
+    return event != noIndex ? std::optional(event) : std::nullopt;
+}
+
+void TimelineView::select(std::optional<SpanId> span) {
+    if (std::exchange(m_selected, span) == span)
         return;
-    if (event) {
-        const Timestamps& times = m_timeline->events[*event].times;
-        if (m_view.xOf(times.end) < 0 || m_view.xOf(times.start) > m_view.width)
-            moveTo(static_cast<double>(times.start.count()) - m_view.length / 2, m_view.length);
+    m_dependents.clear();
+    if (const auto event = selectedEvent())
+        std::ranges::copy_if(m_lanes->timeline().waits, std::back_inserter(m_dependents),
+                             [&](const Wait& wait) { return wait.on == *event; });
+    if (span) {
+        const Stretch stretch = m_lanes->stretchOf(*span);
+        if (m_view.xOf(stretch.end) < 0 || m_view.xOf(stretch.start) > m_view.width)
+            moveTo(ticksIn(stretch.start) - m_view.length / 2, m_view.length);
+        if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget()))
+            area->ensureVisible(0, static_cast<int>(rectOf(*span).center().y()), 0,
+                                static_cast<int>(2 * rulerHeight()));
     }
     update();
     Q_EMIT selectionChanged();
 }
 
-QRectF TimelineView::rectOf(std::uint32_t event) const {
-    const Timestamps& times = m_timeline->events[event].times;
-    for (const Row& row : m_rows) {
-        const auto starting =
-            std::ranges::equal_range(row.track->spans, times.start, {}, &Track::Span::start);
-        if (row.track->kind == Track::Kind::Running &&
-            std::ranges::count(starting, event, &Track::Span::index) > 0) {
-            const double left = std::max(-4.0, m_view.xOf(times.start));
-            return {m_gutter + left, row.area.top(),
-                    std::max(1.0, std::min(m_view.width + 4, m_view.xOf(times.end)) - left),
-                    row.area.height()};
-        }
+void TimelineView::findNext(bool forwards) {
+    constexpr double leastShare = 1.0 / 40;
+    const auto next =
+        m_matches ? m_lanes->neighbourIn(*m_matches, m_selected, forwards) : std::nullopt;
+    if (!next)
+        return;
+    const Stretch stretch = m_lanes->stretchOf(*next);
+    if (const double length = ticksIn(stretch.length()) / leastShare; length < m_view.length)
+        moveTo(ticksIn(stretch.start) - length / 2, length);
+    select(next);
+}
+
+void TimelineView::stepAlong(bool forwards) {
+    const std::uint32_t track = m_selected ? m_lanes->trackOf(*m_selected) : noIndex;
+    const std::span tracks(shownTracks());
+    select(m_lanes->neighbourIn(track != noIndex ? tracks.subspan(track, 1) : tracks, m_selected,
+                                forwards));
+}
+
+void TimelineView::stepAcross(int rows) {
+    if (!m_selected || m_lanes->trackOf(*m_selected) == noIndex)
+        return stepAlong(true);
+    const std::span tracks(shownTracks());
+    const auto distance = [from = m_lanes->stretchOf(*m_selected).start, this](SpanId span) {
+        return std::chrono::abs(m_lanes->stretchOf(span).start - from);
+    };
+    for (std::size_t row = std::ptrdiff_t{m_lanes->trackOf(*m_selected)} + rows;
+         row < tracks.size(); row += rows) {
+        const auto before = m_lanes->neighbourIn(tracks.subspan(row, 1), m_selected, false);
+        const auto after = m_lanes->neighbourIn(tracks.subspan(row, 1), m_selected, true);
+        if (before && after)
+            return select(std::ranges::min(*after, *before, {}, distance));
     }
-    return {};
+}
+
+QRectF TimelineView::rectOf(SpanId span) const {
+    const std::uint32_t track = m_lanes->trackOf(span);
+    if (track == noIndex)
+        return {};
+    const Stretch stretch = m_lanes->stretchOf(span);
+    const double left = std::clamp(m_view.xOf(stretch.start), -4.0, m_view.width + 4);
+    return {m_gutter + left, m_trackAreas[track].top(),
+            std::max(1.0, std::min(m_view.width + 4, m_view.xOf(stretch.end)) - left),
+            m_trackAreas[track].height()};
+}
+
+Nanoseconds TimelineView::timeAt(QPointF position) const {
+    return Nanoseconds(
+        std::llround(m_view.timeAt(std::clamp(position.x() - m_gutter, 0.0, m_view.width))));
 }
 
 std::optional<TimelineView::Hit> TimelineView::hitAt(QPointF position) const {
     constexpr double reach = 3;
-    const double x = position.x() - m_gutter;
-    const auto distance = [x](const Bar& bar) {
+    const auto area = std::ranges::find_if(m_trackAreas, [&](const QRectF& each) {
+        return each.adjusted(0, -1, 0, 1).contains(position);
+    });
+    if (area == m_trackAreas.end())
+        return std::nullopt;
+    const Track& track = shownTracks()[area - m_trackAreas.begin()];
+    const auto distance = [x = position.x() - m_gutter](const Bar& bar) {
         return std::max({0.0, bar.left - x, x - bar.right});
     };
-    for (const Row& row : m_rows) {
-        const std::vector<Bar> bars = row.area.adjusted(0, -1, 0, 1).contains(position)
-                                          ? layOutTrack(*row.track, m_view)
-                                          : std::vector<Bar>();
-        if (const auto nearest = std::ranges::min_element(bars, {}, distance);
-            nearest != bars.end() && distance(*nearest) <= reach)
-            return Hit{row.track, *nearest};
-    }
-    return std::nullopt;
+    const std::vector<Bar> bars = layOutTrack(*m_lanes, track, m_view);
+    const auto nearest = std::ranges::min_element(bars, {}, distance);
+    if (nearest == bars.end() || distance(*nearest) > reach)
+        return std::nullopt;
+    return Hit{{track.kind == Track::Kind::Host, track.spans[nearest->first]}, *nearest};
 }
 
 QString TimelineView::tipAt(QPointF position) const {
     const auto hit = hitAt(position);
-    if (!hit)
-        return {};
-    if (hit->bar.count > 1)
+    if (hit && hit->bar.count > 1)
         return tr("%1 spans. Zoom in to tell them apart.").arg(qs(formatCount(hit->bar.count)));
-    if (hit->track->kind == Track::Kind::Host) {
-        const HostSpan& span = m_timeline->host[hit->index()];
-        return tr("Host: %1\n%2").arg(qs(span.name), durationOf(span.start, span.end));
-    }
-    const Event& event = m_timeline->events[hit->index()];
-    const auto& [queued, submit, start, end] = event.times;
-    const std::string size =
-        event.what->kind == EventKind::Kernel
-            ? describe(event.what->shape)
-            : formatBytes(event.what->bytes) + " at " + formatRate(event.what->bytes, end - start);
-    return tr("%1 %2\n%3\nQueued for %4, submitted for %5, running for %6%7")
-        .arg(qs(nameOf(event.what->kind)), qs(event.what->name), qs(size),
-             durationOf(queued, submit), durationOf(submit, start), durationOf(start, end),
-             event.trusted
-                 ? QString()
-                 : tr("\nThe driver's timestamps were impossible; these are the host's."));
+    return hit ? qs(describe(m_lanes->timeline(), hit->first)) : QString();
 }
 
 bool TimelineView::event(QEvent* event) {
@@ -158,102 +213,13 @@ bool TimelineView::event(QEvent* event) {
     return true;
 }
 
-void TimelineView::paintEvent(QPaintEvent* /*event*/) {
-    const Colors& theme = colors();
-    QPainter painter(this);
-    painter.fillRect(rect(), theme.panel);
-    for (std::size_t index = 0; index < m_lanes.size(); ++index) {
-        const QRectF area = m_laneAreas[index];
-        painter.fillRect(area, index % 2 == 0 ? theme.currentLine : theme.panel);
-        painter.setPen(theme.dim);
-        const QRectF title(10, area.top() + lanePadding, m_gutter - 14,
-                           m_rows.front().area.height());
-        painter.drawText(title, Qt::AlignVCenter,
-                         fontMetrics().elidedText(qs(m_lanes[index].name), Qt::ElideRight,
-                                                  static_cast<int>(title.width())));
-    }
-    painter.setFont(smallFont());
-    painter.setClipRect(QRectF(m_gutter, 0, width(), height()));
-    paintRuler(painter);
-    painter.setClipRect(QRectF(m_gutter - 1, 0, m_view.width + 3, height()));
-    for (const Row& row : m_rows) {
-        for (const Bar& bar : layOutTrack(*row.track, m_view))
-            paintBar(painter, row, bar);
-    }
-    if (const QRectF chosen = m_selected ? rectOf(*m_selected) : QRectF(); chosen.isValid()) {
-        // The selected command shows its wait in any case, as a line that leads up to it.
-        const double queued =
-            std::max(-4.0, m_view.xOf(m_timeline->events[*m_selected].times.queued)) + m_gutter;
-        painter.setPen(QPen(theme.text, 1, Qt::DotLine));
-        painter.drawLine(QPointF(queued, chosen.bottom() + 1),
-                         QPointF(chosen.left(), chosen.bottom() + 1));
-        painter.setPen(QPen(theme.text, 2));
-        painter.drawRect(chosen);
-    }
-}
-
-void TimelineView::paintRuler(QPainter& painter) const {
-    const std::vector<Nanoseconds> ticks = ticksOf(m_view, 80);
-    for (const Nanoseconds tick : ticks) {
-        const double x = std::round(m_gutter + m_view.xOf(tick));
-        painter.fillRect(QRectF(x, 6, 1, height()), blend(colors().border, colors().panel, 0.6F));
-        const QString label =
-            qs(tickLabel(tick, ticks.size() > 1 ? ticks[1] - ticks[0] : Nanoseconds(1)));
-        painter.setPen(colors().dim);
-        if (x + 4 + painter.fontMetrics().horizontalAdvance(label) < width())
-            painter.drawText(QPointF(x + 4, fontMetrics().ascent() + 4), label);
-    }
-}
-
-void TimelineView::paintBar(QPainter& painter, const Row& row, const Bar& bar) const {
-    const Colors& theme = colors();
-    const std::uint32_t index = row.track->spans[bar.first].index;
-    const double left = std::max(bar.left, -2.0);
-    const double width = std::min(bar.right, m_view.width + 2) - left;
-    const QRectF area(m_gutter + left, row.area.top(), width > 4 ? width - 1 : width,
-                      row.area.height());
-    if (row.track->kind == Track::Kind::Waiting)
-        return paintWaiting(painter, m_timeline->events[index], area);
-
-    const bool host = row.track->kind == Track::Kind::Host;
-    const QColor fill = host ? theme.of(m_timeline->host[index].activity)
-                             : theme.of(m_timeline->events[index].what->kind);
-    painter.fillRect(area, m_stale ? blend(theme.host, theme.panel, host ? 0.25F : 0.45F) : fill);
-    if (bar.count > 1 || area.width() < 28)
-        return;
-    const Track::Span& span = row.track->spans[bar.first];
-    QString label = qs(host ? m_timeline->host[index].name : m_timeline->events[index].what->name);
-    if (!host && m_timeline->events[index].what->kind != EventKind::Kernel)
-        label.prepend(qs(nameOf(m_timeline->events[index].what->kind)) + " ");
-    const QString timed = label + "  " + durationOf(span.start, span.end);
-    const int room = static_cast<int>(area.width()) - 8;
-    painter.setPen(m_stale ? theme.text : inkOn(fill));
-    painter.drawText(area.adjusted(4, 0, -2, 0), Qt::AlignVCenter,
-                     painter.fontMetrics().horizontalAdvance(timed) <= room
-                         ? timed
-                         : painter.fontMetrics().elidedText(label, Qt::ElideRight, room));
-}
-
-/// Queued is a thin line, and submitted a thick one.
-void TimelineView::paintWaiting(QPainter& painter, const Event& event, const QRectF& area) const {
-    const QColor color = m_stale ? colors().host : colors().of(event.what->kind);
-    const double submit =
-        std::clamp(m_gutter + m_view.xOf(event.times.submit), area.left(), area.right());
-    painter.fillRect(QRectF(area.left(), area.center().y() - 1, submit - area.left(), 1.5), color);
-    painter.fillRect(QRectF(area.left(), area.top(), 1, area.height()), color);
-    painter.fillRect(
-        QRectF(submit, area.top(), std::max(1.0, area.right() - submit), area.height()),
-        blend(color, colors().panel, 0.55F));
-}
-
-void TimelineView::resizeEvent(QResizeEvent* /*event*/) {
-    arrange();
-}
-
 void TimelineView::wheelEvent(QWheelEvent* event) {
     const QPoint turn = event->angleDelta();
-    if (const int sideways = event->modifiers().testFlag(Qt::ShiftModifier) ? turn.y() : turn.x();
-        sideways != 0)
+    if (event->position().x() < m_gutter)
+        event->ignore(); // It scrolls the lanes.
+    else if (const int sideways =
+                 event->modifiers().testFlag(Qt::ShiftModifier) ? turn.y() : turn.x();
+             sideways != 0)
         moveTo(m_view.start - sideways / 1200.0 * m_view.length, m_view.length);
     else
         zoomBy(std::pow(1.3, turn.y() / 120.0), event->position().x());
@@ -263,49 +229,68 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
     m_pressed = event->position();
     m_startWhenPressed = m_view.start;
     m_dragged = false;
+    m_measuring =
+        event->modifiers().testFlag(Qt::ShiftModifier) || m_pressed.y() + y() < rulerHeight();
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const double distance = event->position().x() - m_pressed.x();
     m_dragged = m_dragged || std::abs(distance) > 4;
-    if (m_dragged)
+    if (m_dragged && m_measuring)
+        measure(std::make_from_tuple<Stretch>(
+            std::minmax({timeAt(m_pressed), timeAt(event->position())})));
+    else if (m_dragged)
         moveTo(m_startWhenPressed - distance / m_view.width * m_view.length, m_view.length);
 }
 
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
-    if (const auto hit = hitAt(event->position()); !m_dragged)
-        selectEvent(hit && hit->track->kind != Track::Kind::Host ? std::optional(hit->index())
-                                                                 : std::nullopt);
+    if (m_dragged)
+        return;
+    const auto hit = hitAt(event->position());
+    measure({});
+    select(hit ? std::optional(hit->first) : std::nullopt);
+    if (hit && hit->bar.count == 1)
+        Q_EMIT activated();
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
     m_dragged = true; // The release that follows selects nothing.
     const auto hit = hitAt(event->position());
-    if (!hit)
-        return zoomToFit();
-    const double length = (hit->bar.right - hit->bar.left) / m_view.width * m_view.length;
-    moveTo(m_view.timeAt(hit->bar.left) - length / 4, length * 1.5);
+    hit ? zoomTo({timeAt({m_gutter + hit->bar.left, 0}), timeAt({m_gutter + hit->bar.right, 0})})
+        : zoomToFit();
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
-    const auto count = static_cast<std::uint32_t>(m_timeline ? m_timeline->events.size() : 0);
-    const int step = event->key() == Qt::Key_Left ? -1 : 1;
+    const int step = event->key() == Qt::Key_Left || event->key() == Qt::Key_Up ? -1 : 1;
+    const auto chosen = m_selected ? std::optional(m_lanes->stretchOf(*m_selected)) : std::nullopt;
     switch (event->key()) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
-        return zoomBy(1.5);
     case Qt::Key_Minus:
-        return zoomBy(1 / 1.5);
+        return zoomBy(event->key() == Qt::Key_Minus ? 1 / 1.5 : 1.5,
+                      m_selected ? std::optional(rectOf(*m_selected).center().x()) : std::nullopt);
     case Qt::Key_Home:
     case Qt::Key_0:
         return zoomToFit();
+    case Qt::Key_Z:
+        return zoomTo(m_range.value_or(chosen.value_or(Stretch{{}, m_lanes->end()})));
+    case Qt::Key_M:
+        return measure(m_range && chosen ? Stretch{std::min(m_range->start, chosen->start),
+                                                   std::max(m_range->end, chosen->end)}
+                                         : chosen);
+    case Qt::Key_Escape:
+        return m_range ? measure({}) : select({});
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return Q_EMIT activated();
+    case Qt::Key_Up:
+    case Qt::Key_Down:
+        return stepAcross(step);
     case Qt::Key_Left:
     case Qt::Key_Right:
-        if (event->modifiers().testFlag(Qt::ShiftModifier))
-            moveTo(m_view.start + step * m_view.length / 5, m_view.length);
-        else if (count > 0)
-            selectEvent(m_selected ? (*m_selected + count + step) % count : 0);
-        return;
+        return event->modifiers().testFlag(Qt::ShiftModifier)
+                   ? moveTo(m_view.start + step * m_view.length / 5, m_view.length)
+                   : stepAlong(step > 0);
     default:
         QWidget::keyPressEvent(event);
     }

@@ -4,41 +4,61 @@
 
 #include <QWidget>
 
-#include <memory>
-
 namespace kiln {
 
-/// Lanes of commands over time. The wheel zooms, dragging pans, and a click selects.
+/// Lanes of calls and commands over time. The wheel zooms, dragging pans, and a click selects.
 class TimelineView : public QWidget {
     Q_OBJECT
 public:
+    /// What a search has found: the lanes' tracks, with fewer spans.
+    using Matches = std::shared_ptr<const std::vector<Track>>;
+
     TimelineView();
 
-    void setTimeline(std::shared_ptr<const Timeline> timeline);
+    void setLanes(std::shared_ptr<const Lanes> lanes);
+    [[nodiscard]] const std::shared_ptr<const Lanes>& lanes() const { return m_lanes; }
+    /// The other spans turn pale, or go. Null ends the search.
+    void setMatches(Matches matches, bool hidesOthers);
     /// A stale timeline is drawn in grey.
     void setStale(bool stale) {
         m_stale = stale;
         update();
     }
-    [[nodiscard]] const Viewport& viewport() const { return m_view; }
-    [[nodiscard]] std::optional<std::uint32_t> selectedEvent() const { return m_selected; }
-    /// Also pans until the event is in view.
-    void selectEvent(std::optional<std::uint32_t> event);
-    /// Where an event's running phase is drawn.
-    [[nodiscard]] QRectF rectOf(std::uint32_t event) const;
+
+    [[nodiscard]] std::optional<SpanId> selected() const { return m_selected; }
+    /// For a selected call, the command that it enqueued.
+    [[nodiscard]] std::optional<std::uint32_t> selectedEvent() const;
+    /// Also pans until the span is in view.
+    void select(std::optional<SpanId> span);
+    /// Selects the next match, and zooms in until it can be seen.
+    void findNext(bool forwards);
+    [[nodiscard]] std::optional<Stretch> range() const { return m_range; }
+
+    /// Where a call, or a command's running phase, is drawn.
+    [[nodiscard]] QRectF rectOf(SpanId span) const;
     [[nodiscard]] QString tipAt(QPointF position) const;
 
+    [[nodiscard]] const Viewport& viewport() const { return m_view; }
+    [[nodiscard]] double gutter() const { return m_gutter; }
+    void moveTo(double start, double length);
     void zoomToFit();
+    void zoomTo(Stretch stretch);
     /// Keeps the time at `x`, or in the middle, where it is.
     void zoomBy(double factor, std::optional<double> x = {});
+    void measure(std::optional<Stretch> range);
 
 Q_SIGNALS:
     void selectionChanged();
+    /// The selection was clicked, or Enter pressed on it.
+    void activated();
+    void viewChanged();
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+    /// The ruler stays in sight while the lanes scroll.
+    void moveEvent(QMoveEvent* /*event*/) override { update(); }
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -47,37 +67,42 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    /// A track and where it lies.
-    struct Row {
-        const Track* track;
-        QRectF area;
-    };
+    class Painting;
 
     struct Hit {
-        const Track* track;
+        SpanId first;
         Bar bar;
-        [[nodiscard]] std::uint32_t index() const { return track->spans[bar.first].index; }
     };
 
-    void arrange();
-    void moveTo(double start, double length);
+    [[nodiscard]] const std::vector<Track>& shownTracks() const {
+        return m_hidesOthers && m_matches ? *m_matches : m_lanes->tracks();
+    }
+    [[nodiscard]] double rulerHeight() const { return fontMetrics().height() + 8; }
+    [[nodiscard]] Nanoseconds timeAt(QPointF position) const;
     [[nodiscard]] std::optional<Hit> hitAt(QPointF position) const;
-    void paintRuler(QPainter& painter) const;
-    void paintBar(QPainter& painter, const Row& row, const Bar& bar) const;
-    void paintWaiting(QPainter& painter, const Event& event, const QRectF& area) const;
+    void arrange();
+    void stepAlong(bool forwards);
+    void stepAcross(int rows);
 
-    std::shared_ptr<const Timeline> m_timeline;
-    std::vector<Lane> m_lanes;
-    std::vector<Row> m_rows;
+    std::shared_ptr<const Lanes> m_lanes = std::make_shared<Lanes>(std::make_shared<Timeline>());
+    Matches m_matches;
+    bool m_hidesOthers = false;
+    /// Of each track and each lane; empty for those that are hidden.
+    std::vector<QRectF> m_trackAreas;
     std::vector<QRectF> m_laneAreas;
     Viewport m_view;
-    double m_end = 1;
     double m_gutter = 0;
-    std::optional<std::uint32_t> m_selected;
+    std::optional<SpanId> m_selected;
+    /// The waits that others have for the selected command.
+    std::vector<Wait> m_dependents;
+    std::optional<Stretch> m_range;
     QPointF m_pressed;
     double m_startWhenPressed = 0;
     bool m_dragged = false;
+    bool m_measuring = false;
     bool m_stale = false;
 };
+
+constexpr double lanePadding = 5;
 
 } // namespace kiln

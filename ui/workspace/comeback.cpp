@@ -34,11 +34,20 @@ void Comeback::restore(bool onlyUnsaved) {
     QStringList names;
     for (const std::filesystem::path& file : restored.unsaved)
         names.append(toQString(file.filename()));
-    if (!names.isEmpty())
-        m_tabs.addBanner()->present(
-            Severity::Note,
-            tr("Kiln ended before you saved %1. Your edits are back, and still unsaved.")
-                .arg(names.join(", ")));
+    if (names.isEmpty())
+        return;
+    Banner* banner = m_tabs.addBanner();
+    banner->present(Severity::Note,
+                    tr("Kiln ended before you saved %1. Your edits are back, and still unsaved.")
+                        .arg(names.join(", ")));
+    connect(&m_bench.workspace(), &Workspace::stateChanged, banner,
+            [&workspace = m_bench.workspace(), banner, files = restored.unsaved] {
+                if (std::ranges::none_of(files, [&](const std::filesystem::path& file) {
+                        return workspace.find(file) != nullptr &&
+                               workspace.find(file)->isModified();
+                    }))
+                    banner->hide();
+            });
 }
 
 } // namespace kiln

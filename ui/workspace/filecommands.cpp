@@ -1,6 +1,7 @@
 #include "workspace/filecommands.h"
 
 #include "data/files.h"
+#include "data/text.h"
 #include "editor/diffdialog.h"
 #include "exchange/trace.h"
 #include "lessons/handout.h"
@@ -53,6 +54,8 @@ void FileCommands::open(const fs::path& file) {
     if (std::error_code ignored;
         file.extension() == handoutEnding || fs::exists(file / lessonText, ignored))
         return Q_EMIT lessonChosen(file);
+    if (lowerCase(file.extension().string()) == ".json")
+        return Q_EMIT traceChosen(file);
     const OpenFile* project =
         isProjectFile(file) ? m_workspace.open(file).value_or(nullptr) : nullptr;
     const auto sources = project != nullptr ? readProject(project->text).value_or(Project()).sources
@@ -70,23 +73,29 @@ void FileCommands::open(const fs::path& file) {
 }
 
 void FileCommands::openBundled(const Bundled& bundled) {
-    const fs::path name = toPath(bundled.source).filename();
+    const std::string name = toPath(bundled.source).filename();
     const auto files = bundled.files();
-    // An example that is open and untouched is brought to the front, not opened twice.
+    // Each new file is another.
+    files.size() > 1 ? openDrafts(files, name) : m_tabs.show(m_workspace.addDrafts(files) / name);
+}
+
+CodeEditor* FileCommands::openDrafts(const std::map<std::string, std::string>& files,
+                                     const std::string& name) {
     for (const fs::path& open : m_tabs.files()) {
-        const OpenFile* file = m_workspace.find(open);
-        if (files.size() > 1 && file->isDraft() && open.filename() == name && !file->isModified() &&
-            !m_workspace.find(projectFileFor(open))->isModified())
-            return void(m_tabs.show(open));
+        if (open.filename() == name && std::ranges::all_of(files, [&](const auto& wanted) {
+                const OpenFile* file = m_workspace.find(open.parent_path() / wanted.first);
+                return file != nullptr && file->isDraft() && file->text == wanted.second;
+            }))
+            return m_tabs.show(open);
     }
-    m_tabs.show(m_workspace.addDrafts(files) / name);
+    return m_tabs.show(m_workspace.addDrafts(files) / name);
 }
 
 void FileCommands::chooseAndOpen() {
-    for (const QString& name :
-         QFileDialog::getOpenFileNames(&m_tabs, tr("Open"), startingFolder(),
-                                       tr("Kernels and projects (*.cl *.ocl *.clh *.h *.cu *.toml "
-                                          "*.kilnlesson);;All files (*)")))
+    for (const QString& name : QFileDialog::getOpenFileNames(
+             &m_tabs, tr("Open"), startingFolder(),
+             tr("Kernels, projects and traces (*.cl *.ocl *.clh *.h *.cu *.toml *.json "
+                "*.kilnlesson);;All files (*)")))
         open(toPath(name));
 }
 

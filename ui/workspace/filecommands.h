@@ -19,6 +19,9 @@ public:
     /// Opens the very file, also if it is a project. Null if it cannot be opened.
     CodeEditor* openText(const std::filesystem::path& file);
     void openBundled(const Bundled& bundled);
+    /// Shows the one with this name among new drafts, or among untouched ones with the same texts.
+    CodeEditor* openDrafts(const std::map<std::string, std::string>& files,
+                           const std::string& name);
     void chooseAndOpen();
     /// Shows the set-up as text. A guess thereby becomes a project of its own.
     void showProjectText();
@@ -35,6 +38,10 @@ public:
     void saveBinary();
 
     [[nodiscard]] QStringList recentFiles() const;
+    [[nodiscard]] QString startingFolder() const;
+    /// Empty if the user cancels.
+    [[nodiscard]] std::filesystem::path
+    askForName(const QString& title, const std::filesystem::path& name, const QString& filter);
     void report(const QString& failure);
 
 Q_SIGNALS:
@@ -43,6 +50,7 @@ Q_SIGNALS:
     void opened(const std::filesystem::path& file);
     /// What was to be opened is a lesson's folder or a handout.
     void lessonChosen(const std::filesystem::path& lesson);
+    void traceChosen(const std::filesystem::path& trace);
 
 private:
     bool save(const std::filesystem::path& file);
@@ -51,9 +59,6 @@ private:
     bool accept(const Result<void>& result);
     void remember(const std::filesystem::path& file);
     void noteConflicts();
-    [[nodiscard]] QString startingFolder() const;
-    [[nodiscard]] std::filesystem::path
-    askForName(const QString& title, const std::filesystem::path& name, const QString& filter);
 
     Workbench& m_bench;
     Workspace& m_workspace;

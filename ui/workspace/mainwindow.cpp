@@ -15,6 +15,7 @@
 #include "studies/tunepanel.h"
 #include "studies/whypanel.h"
 #include "timeline/timelinepanel.h"
+#include "traces/tracepanel.h"
 #include "workspace/filespanel.h"
 #include "workspace/hostcodepanel.h"
 #include "workspace/menus.h"
@@ -65,7 +66,8 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     m_presenter = std::make_unique<Presenter>(*this, bench, m_docks, *m_tabs, m_files, *m_lab,
                                               [this](const QString& title) { fillPanel(title); });
     createMenus({*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, actions,
-                 m_debugCommands, m_live, *m_lessons, *m_presenter, m_code, m_port, *m_reference});
+                 m_debugCommands, m_live, *m_lessons, *m_presenter, m_code, m_port, *m_reference,
+                 *m_trace});
 
     connect(&bench, &Workbench::runStarted, this, [this] { m_followed.reset(); });
     connect(&bench, &Workbench::checked, this, [this] {
@@ -89,6 +91,10 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
                 m_docks.raise(m_lessons);
                 m_lessons->open(lesson);
             });
+    connect(&m_files, &FileCommands::traceChosen, this, [this](const std::filesystem::path& trace) {
+        m_docks.raise(m_trace);
+        m_traces.open(trace);
+    });
     connect(&m_selection, &Selection::revealRequested, this, &MainWindow::reveal);
     connect(m_tabs, &EditorTabs::caretMoved, &m_selection, &Selection::moveCaret);
     connect(m_tabs, &EditorTabs::currentChanged, this, &MainWindow::showTitle);
@@ -164,10 +170,12 @@ RunActions MainWindow::makeRunActions() {
         });
     }
     const auto enableStop = [this, stop = actions.stop] {
-        stop->setEnabled(m_bench.stage() || m_lab->lab().isRunning() ||
+        stop->setEnabled(m_bench.stage() || !m_traces.job().empty() || m_lab->lab().isRunning() ||
                          !m_lab->inspector().isIdle());
     };
     connect(&m_bench, &Workbench::stateChanged, this, enableStop);
+    connect(actions.stop, &QAction::triggered, &m_traces, &TraceSession::stop);
+    connect(&m_traces, &TraceSession::changed, this, enableStop);
     connect(&m_lab->lab(), &Lab::changed, this, enableStop);
     connect(&m_lab->inspector(), &Inspector::changed, this, enableStop);
     return actions;
@@ -209,6 +217,8 @@ void MainWindow::addPanels() {
     m_docks.add(generated, tr("Generated"), Qt::RightDockWidgetArea);
     m_docks.widenFor(generated);
     m_docks.add(m_reference = new ReferencePanel, tr("Reference"), Qt::RightDockWidgetArea);
+    m_docks.add(m_trace = new TracePanel(m_traces, m_files, m_settings), tr("Trace"),
+                Qt::BottomDockWidgetArea);
 }
 
 /// For a scene, whose panels should not stand empty.

@@ -6,6 +6,7 @@
 #include "workflow/historykeeper.h"
 #include "workflow/livemode.h"
 #include "workflow/studies.h"
+#include "workflow/tracesession.h"
 #include "workspace/codecommands.h"
 #include "workspace/comeback.h"
 #include "workspace/docks.h"
@@ -20,6 +21,7 @@ class LaunchPanel;
 class LessonPanel;
 class Presenter;
 class ReferencePanel;
+class TracePanel;
 class TunePanel;
 class WhyPanel;
 
@@ -63,6 +65,7 @@ private:
     Studies m_studies;
     HistoryKeeper m_history;
     LiveMode m_live;
+    TraceSession m_traces;
     Docks m_docks;
     std::unique_ptr<Presenter> m_presenter;
     LessonPanel* m_lessons = nullptr;
@@ -71,6 +74,7 @@ private:
     LaunchPanel* m_launch = nullptr;
     ComparePanel* m_compare = nullptr;
     TunePanel* m_tune = nullptr;
+    TracePanel* m_trace = nullptr;
     WhyPanel* m_why = nullptr;
     LazyPanel* m_timeline = nullptr;
     LazyPanel* m_buffers = nullptr;

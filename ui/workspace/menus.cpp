@@ -2,6 +2,7 @@
 
 #include "lab/presenter.h"
 #include "lessons/lessonpanel.h"
+#include "traces/tracepanel.h"
 #include "workflow/livemode.h"
 #include "workspace/codemenu.h"
 
@@ -169,6 +170,10 @@ void addRunMenu(const MenuTargets& to) {
     menu->addActions({to.actions.run, to.actions.check, to.actions.stop});
     menu->addSeparator();
     menu->addActions({to.actions.compare, to.actions.tune, to.actions.explain});
+    menu->addAction(tr("Capture a &Program…"), QKeySequence("Ctrl+Shift+R"), [to] {
+        to.docks.raise(&to.trace);
+        to.trace.askToCapture();
+    });
     menu->addSeparator();
     menu->addAction(to.actions.live);
     // Nothing keeps this one: it is to be a decision each time.

@@ -14,6 +14,7 @@ class PortCommands;
 class ReferencePanel;
 class LiveMode;
 class Presenter;
+class TracePanel;
 
 /// What the menus act on.
 struct MenuTargets {
@@ -33,6 +34,7 @@ struct MenuTargets {
     CodeCommands& code;
     PortCommands& port;
     ReferencePanel& reference;
+    TracePanel& trace;
 };
 
 /// Fills the window's menu bar, and applies the settings that its entries keep.
