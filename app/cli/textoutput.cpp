@@ -272,11 +272,18 @@ void printListing(const Listing& listing) {
     printTable(rows, "<<");
 }
 
-void printTrace(const TraceSummary& summary, const std::optional<TraceSummary>& other) {
+void printTrace(TraceSummary summary, const std::optional<TraceSummary>& other) {
     constexpr std::size_t mostRows = 40;
+    const std::size_t all = summary.tallies.size();
+    std::array<std::size_t, 2> listed{};
+    if (!other)
+        std::erase_if(summary.tallies, [&](const Tally& tally) {
+            return ++listed.at(tally.kind ? 0 : 1) > mostRows / 2;
+        });
     ResultTable table = other ? comparisonOf(summary, *other) : tableOf(summary);
-    const std::size_t more = table.rows.size() - std::min(table.rows.size(), mostRows);
-    table.rows.resize(table.rows.size() - more);
+    const std::size_t more =
+        (other ? table.rows.size() - 1 : all) - std::min(table.rows.size() - 1, mostRows);
+    table.rows.resize(std::min(table.rows.size(), mostRows + 1));
     printTable(table.rows, table.alignment);
     fmt::print("{}\n",
                more > 0 ? fmt::format("and {} more, which --json lists\n", formatCount(more)) : "");

@@ -288,6 +288,8 @@ private:
             item.name.remove_suffix(running.size());
             item.queued = m_queued;
             item.submit = m_submitted;
+            // Then the queue's number is the fraction.
+            thread.number = std::round(10 * std::fmod(thread.number, 1));
         }
         thread = {std::trunc(thread.number), thread.text == item.name ? "" : thread.text};
         const std::uint32_t queue = m_queues.try_emplace(item.track, m_queues.size()).first->second;

@@ -117,7 +117,7 @@ TEST_F(Traces, SayWhatIsWrongWithACommand) {
     ide.choose("Capture a Program…");
     ide.find<QLineEdit>("Command").setText("N=1 ./solver");
     ide.click("Capture");
-    Ide::waitFor([&] { return ide.visibleText().contains("begin with `env`"); });
+    Ide::waitFor([&] { return ide.visibleText().contains("begin with “env”"); });
     EXPECT_TRUE(ide.find<QLineEdit>("Command").isVisible());
 }
 

@@ -51,8 +51,9 @@ CaptureDialog::CaptureDialog(QWidget* parent, CaptureRequest proposal,
     m_command->setPlaceholderText(tr("./solver --steps 100, or python3 script.py"));
     m_command->setFocus();
     m_problem->setWordWrap(true);
+    m_problem->setMinimumHeight(2 * fontMetrics().height());
     form->addRow(m_problem);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this);
     buttons->addButton(wanted ? tr("Extract") : tr("Capture"), QDialogButtonBox::AcceptRole)
         ->setDefault(true);
     form->addRow(buttons);

@@ -134,6 +134,18 @@ void Docks::reset() {
     updateTitleBars();
 }
 
+void Docks::toggleTall() {
+    for (const Entry& entry : m_entries) {
+        if (entry.panel->isInSight() &&
+            m_window.dockWidgetArea(entry.dock) == Qt::BottomDockWidgetArea)
+            return m_window.resizeDocks(
+                {entry.dock},
+                {m_window.height() * (2 * entry.dock->height() > m_window.height() ? 40 : 68) /
+                 100},
+                Qt::Vertical);
+    }
+}
+
 /// A tab already names its dock and can be dragged, so a title bar under it would only take room.
 /// A floating dock keeps the window system's.
 void Docks::updateTitleBars() {

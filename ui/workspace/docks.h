@@ -20,6 +20,8 @@ public:
     /// While this panel is in front on the right, that side is wider.
     void widenFor(const LazyPanel* panel);
     void reset();
+    /// Gives the panels at the bottom most of the height, or their usual share again.
+    void toggleTall();
     /// Hides all panels but those with these titles, which go beside the editor.
     void showOnly(const QStringList& titles);
     /// Call it after anything but the user has moved docks.

@@ -161,6 +161,8 @@ void addViewMenu(const MenuTargets& to) {
     addChoice(menu, tr("&Theme"), {tr("Follow the Desktop"), tr("Light"), tr("Dark")}, to.settings,
               themeKey, 0,
               [&theme = to.theme](int index) { theme.setMode(static_cast<Theme::Mode>(index)); });
+    menu->addAction(tr("Tall &Bottom Panel"), QKeySequence("Ctrl+J"), &to.docks,
+                    &Docks::toggleTall);
     menu->addAction(tr("&Reset Layout"), &to.docks, &Docks::reset);
 }
 
