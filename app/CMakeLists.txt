@@ -1,7 +1,7 @@
 add_executable(kiln-worker worker/main.cpp)
 target_link_libraries(kiln-worker PRIVATE kiln_worker_server)
 
-# It goes into other people's programs, so it shows them two symbols and asks for no C++ library.
+# It goes into other people's programs, so it shows them only its entry points and asks for no C++ library.
 add_library(kiln-capture MODULE capture/main.cpp)
 target_link_libraries(kiln-capture PRIVATE kiln_intercept)
 target_link_options(kiln-capture PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:-z,nodelete)

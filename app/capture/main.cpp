@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-// The two functions that an ICD loader looks for in a layer.
+// The functions that an ICD loader looks for in a layer.
 extern "C" {
 
 [[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info which, std::size_t size,
@@ -33,6 +33,17 @@ extern "C" {
     static const cl_icd_dispatch table = hookedTable();
     *own = &table;
     *ownCount = known;
+    return CL_SUCCESS;
+}
+
+// Newer loaders, such as that in PyOpenCL's wheels, take only layers that have these two.
+[[gnu::visibility("default")]] cl_int
+clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below, cl_uint* ownCount,
+                          const cl_icd_dispatch** own, const cl_properties* /*properties*/) {
+    return clInitLayer(count, below, ownCount, own);
+}
+
+[[gnu::visibility("default")]] cl_int clDeinitLayer() {
     return CL_SUCCESS;
 }
 }

@@ -9,19 +9,6 @@
 namespace kiln::cli {
 namespace {
 
-int exitStatusOf(Status status) {
-    switch (status) {
-    case Status::Ok:
-        return 0;
-    case Status::Invalid:
-        return 2;
-    case Status::NoDevice:
-        return 3;
-    default:
-        return 1;
-    }
-}
-
 class CommandLine {
 public:
     CommandLine() {

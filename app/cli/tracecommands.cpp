@@ -48,6 +48,11 @@ Findings captureProgram(const Options& options) {
                                             ignored))
         findings.refuse(Code::File, fmt::format("cannot write {}: there is no such folder.",
                                                 options.trace.string()));
+    else if (options.trace.extension() != ".json" &&
+             std::filesystem::is_regular_file(options.trace, ignored))
+        findings.refuse(Code::File,
+                        fmt::format("{} exists, and a trace replaces only a .json file.",
+                                    options.trace.string()));
     if (findings.status != Status::Ok)
         return findings;
     CaptureRequest request{.command = options.command,

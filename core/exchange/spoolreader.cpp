@@ -153,12 +153,16 @@ private:
                 (m_threads.size() == 1 ? "Host" : fmt::format("Thread {}", m_threads.size())));
         const std::uint32_t thread = known->second;
         const std::string& name = m_names.at(call.name);
+        const std::string failure = call.error == 0 ? ""
+                                    : call.error == spool::unknownError
+                                        ? std::string(failedCall)
+                                        : fmt::format("{} with {}", failedCall, call.error);
         m_key.clear();
         return m_builder.addCall(
-            extendKey(m_key, call.name, thread, call.bytes, blocks, program),
+            extendKey(m_key, call.name, thread, call.bytes, blocks, program, call.error),
             [&] {
-                return HostWork{name, blocks ? HostActivity::Wait : activityOfCall(name), thread,
-                                call.bytes, program};
+                return HostWork{name + failure, blocks ? HostActivity::Wait : activityOfCall(name),
+                                thread, call.bytes, program};
             },
             call.start, std::max(call.start, call.end));
     }
@@ -168,7 +172,7 @@ private:
         Activity what{.kind = kind, .queue = queue, .bytes = command.call.bytes};
         if (command.kernel == spool::none) {
             what.name = what.bytes != 0          ? formatBytes(what.bytes)
-                        : kind == EventKind::Map ? "ends"
+                        : kind == EventKind::Map ? "(unmap)"
                                                  : "of objects";
             return what;
         }
@@ -219,7 +223,8 @@ private:
             twins.push_back(queue.device);
         const auto position = std::ranges::find(twins, queue.device) - twins.begin();
         queue.index = m_timeline.queues.size();
-        m_timeline.queues.push_back(std::to_string(queue.index + 1));
+        m_timeline.queues.push_back(std::to_string(queue.index + 1) +
+                                    (queue.inOrder ? "" : ", out of order"));
         m_timeline.deviceOfQueue.push_back(
             position == 0 ? queue.deviceName
                           : fmt::format("{} #{}", queue.deviceName, position + 1));

@@ -16,7 +16,7 @@ double shareOf(Nanoseconds part, Nanoseconds whole) {
 }
 
 std::string sparkOf(const Tally& tally) {
-    constexpr std::array heights{"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    constexpr std::array heights{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const std::uint64_t most = std::ranges::max(tally.spread);
     std::string spark;
     for (const std::uint64_t count : tally.spread)
@@ -28,8 +28,8 @@ std::string sparkOf(const Tally& tally) {
 std::string changeOf(Nanoseconds time, Nanoseconds other) {
     const double ratio = shareOf(time, other);
     return ratio == 0   ? ""
-           : ratio >= 2 ? fmt::format("{:.1f}×", ratio)
-                        : fmt::format("{:+.0f}%", 100 * (ratio - 1));
+           : ratio >= 2 ? fmt::format("{:.{}f}×", ratio, ratio < 10 ? 1 : 0)
+                        : fmt::format("{:+}%", std::lround(100 * (ratio - 1)));
 }
 
 } // namespace
@@ -62,8 +62,8 @@ ResultTable comparisonOf(const TraceSummary& summary, const TraceSummary& other)
         return std::chrono::abs(each.second.first.total - each.second.second.total);
     });
     ResultTable table{
-        .rows = {{"What", "Count", "Other", "Median", "Other", "Change", "Total", "Other",
-                  "Change"},
+        .rows = {{"What", "Count", "Other's", "Median", "Other's median", "Change", "Total",
+                  "Other's total", "Change"},
                  {"the whole trace", "", "", "", "", "", formatDuration(summary.length),
                   formatDuration(other.length), changeOf(summary.length, other.length)}},
         .alignment = "<>>>>>>>>"};

@@ -37,11 +37,16 @@ void hook(Entry<Member> entry, Body /*body*/) {
         };
 }
 
-bool succeeded(cl_int code) {
-    return code == CL_SUCCESS;
+template <class... Arguments>
+cl_int errorOf(cl_int code, Arguments... /*arguments*/) {
+    return code;
 }
-bool succeeded(const void* made) {
-    return made != nullptr;
+
+/// A function that gives a pointer takes a place for its code last.
+template <class... Arguments>
+cl_int errorOf(const void* made, Arguments... arguments) {
+    const cl_int* code = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...));
+    return made != nullptr ? CL_SUCCESS : code != nullptr ? *code : spool::unknownError;
 }
 
 template <class Made>
@@ -61,13 +66,14 @@ void noteMade(Made made) {
 constexpr auto timed = [](const char* name, auto function, auto... arguments) {
     const Nanoseconds start = now();
     const auto result = function(arguments...);
+    const cl_int error = errorOf(result, arguments...);
     std::uint64_t bytes = 0;
     if constexpr (std::is_same_v<decltype(result), const cl_mem>)
-        bytes = succeeded(result)
+        bytes = error == CL_SUCCESS
                     ? infoOf<std::size_t>(next.clGetMemObjectInfo, result, CL_MEM_SIZE)
                     : 0;
-    watcher->noteCall(name, start, bytes);
-    if (succeeded(result))
+    watcher->noteCall(name, start, error, bytes);
+    if (error == CL_SUCCESS)
         noteMade(result);
     return result;
 };
@@ -82,7 +88,7 @@ constexpr auto building = [](const char* name, auto function, cl_program program
                              const cl_device_id* devices, const char* options, auto... rest) {
     const Nanoseconds start = now();
     const cl_int code = function(program, count, devices, options, rest...);
-    watcher->noteBuild(name, start, program, options);
+    watcher->noteBuild(name, start, code, program, options);
     return code;
 };
 
@@ -112,8 +118,10 @@ struct Enqueuing {
         spool::Command command{{now()}};
         const auto result = std::apply(function, arguments);
         command.call.end = now();
-        if (!succeeded(result) || enqueued.event == nullptr) {
-            watcher->noteCall(name, command.call.start);
+        if (const cl_int error = errorOf(result, given...);
+            error != CL_SUCCESS || enqueued.event == nullptr) {
+            watcher->noteCall(name, command.call.start, error);
+            watcher->noteRefused(enqueued);
             if (wanted != nullptr && enqueued.event != nullptr)
                 *wanted = enqueued.event;
             return result;
@@ -253,6 +261,7 @@ void hookQueues(cl_icd_dispatch& table) {
                         : function(event, rest...);
          });
     hook(KILN_ENTRY(clFlush), timed);
+    hook(KILN_ENTRY(clSetUserEventStatus), timed);
     hook(KILN_ENTRY(clFinish), waiting);
     hook(KILN_ENTRY(clWaitForEvents), waiting);
     hook(KILN_ENTRY(clReleaseCommandQueue), [](const char*, auto function, cl_command_queue queue) {

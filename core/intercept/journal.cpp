@@ -20,9 +20,10 @@ bool Journal::slideWindow(std::size_t needed) {
     const std::size_t size = m_next - passed + std::max(needed, usualBytes);
     const auto start = static_cast<off_t>(m_windowStart + passed);
     // A store into a hole of a full disk would be a fatal signal.
-    void* window = posix_fallocate(m_file, start, static_cast<off_t>(size)) == 0
-                       ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, m_file, start)
-                       : MAP_FAILED;
+    void* window =
+        posix_fallocate(m_file, start, static_cast<off_t>(size)) == 0
+            ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, m_file, start)
+            : MAP_FAILED;
     if (window == MAP_FAILED)
         return false;
     if (!m_window.empty())

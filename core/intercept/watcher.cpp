@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace kiln::intercept {
@@ -15,6 +17,16 @@ Timestamps timesOf(cl_event event) {
             ask(CL_PROFILING_COMMAND_START), ask(CL_PROFILING_COMMAND_END)};
 }
 
+std::atomic<std::uint64_t>* sharedCounter(const std::string& path) {
+    const int file = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    void* memory =
+        posix_fallocate(file, 0, sizeof(std::uint64_t)) == 0
+            ? mmap(nullptr, sizeof(std::uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+            : MAP_FAILED;
+    close(file);
+    return memory != MAP_FAILED ? static_cast<std::atomic<std::uint64_t>*>(memory) : nullptr;
+}
+
 } // namespace
 
 Watcher::Watcher(std::string folder, std::string_view wantedLaunch)
@@ -22,6 +34,7 @@ Watcher::Watcher(std::string folder, std::string_view wantedLaunch)
     if (const std::size_t colon = wantedLaunch.find(':'); colon != std::string_view::npos) {
         m_wantedKernel = wantedLaunch.substr(0, colon);
         std::from_chars(wantedLaunch.begin() + colon + 1, wantedLaunch.end(), m_wantedNumber);
+        m_wantedLaunches = sharedCounter(m_folder + "/" + spool::counterFile);
     }
 }
 
@@ -47,16 +60,16 @@ std::uint32_t Watcher::numberOf(cl_program program) const {
     return known != m_programs.end() ? known->second : spool::none;
 }
 
-void Watcher::noteCall(const char* name, Nanoseconds start, std::uint64_t bytes) {
-    spool::Call call{start, now(), bytes};
+void Watcher::noteCall(const char* name, Nanoseconds start, cl_int error, std::uint64_t bytes) {
+    spool::Call call{.start = start, .end = now(), .bytes = bytes, .error = error};
     const std::scoped_lock lock(m_lock);
     complete(call, name);
     m_journal.append(call);
 }
 
-void Watcher::noteBuild(const char* name, Nanoseconds start, cl_program program,
+void Watcher::noteBuild(const char* name, Nanoseconds start, cl_int error, cl_program program,
                         const char* options) {
-    spool::Call call{start, now()};
+    spool::Call call{.start = start, .end = now(), .error = error};
     const std::scoped_lock lock(m_lock);
     complete(call, name);
     call.program = numberOf(program);
@@ -128,15 +141,24 @@ void Watcher::noteArgument(cl_kernel kernel, cl_uint index, std::size_t size, co
 std::unique_ptr<Snapshot> Watcher::snapshotFor(const Enqueued& launch) {
     std::unique_lock lock(m_lock);
     const KnownKernel& kernel = m_kernels[launch.kernel];
-    if (!kernel.isWanted || ++m_wantedLaunches != m_wantedNumber)
+    if (!kernel.isWanted || ++*m_wantedLaunches != m_wantedNumber)
         return nullptr;
     const std::vector<SetArgument> arguments = kernel.arguments;
     lock.unlock();
     return std::make_unique<Snapshot>(launch.queue, arguments, launch.waits);
 }
 
+void Watcher::noteRefused(const Enqueued& launch) {
+    const std::scoped_lock lock(m_lock);
+    if (extracts() && m_kernels[launch.kernel].isWanted)
+        --*m_wantedLaunches;
+}
+
 void Watcher::noteCommand(spool::Command& command, Enqueued& enqueued) {
-    constexpr std::uint32_t collectEvery = 64;
+    // On NVIDIA, reading events between launches slows these down, so it is left to the program's
+    // own waits where it can be.
+    constexpr std::uint32_t mostUncollected = 4096;
+    constexpr std::chrono::milliseconds longestUncollected{50};
     std::vector<std::uint32_t> waits;
     std::unique_lock lock(m_lock);
     complete(command.call, enqueued.name);
@@ -152,13 +174,15 @@ void Watcher::noteCommand(spool::Command& command, Enqueued& enqueued) {
     if (enqueued.programHasEvent)
         m_events[enqueued.event] = number;
     m_pending.push_back({enqueued.event, number});
+    const bool isDue = number - m_collectedAt.first >= mostUncollected ||
+                       command.call.end - m_collectedAt.second > longestUncollected;
     lock.unlock();
     if (enqueued.snapshot) {
         enqueued.snapshot->noteLaunched(enqueued.queue, number);
         const std::scoped_lock again(m_lock);
         m_snapshot = std::move(enqueued.snapshot);
     }
-    if (command.blocks || number % collectEvery == 0)
+    if (command.blocks || isDue)
         collect(2);
 }
 
@@ -166,6 +190,7 @@ void Watcher::collect(std::size_t mostUnfinished) {
     if (m_abandoned)
         return;
     std::unique_lock lock(m_lock);
+    m_collectedAt = {m_commandCount - 1, now()};
     for (std::size_t left = m_pending.size(); left > 0 && mostUnfinished > 0 && !m_pending.empty();
          --left) {
         const Pending oldest = m_pending.front();

@@ -21,8 +21,9 @@ public:
     Watcher(std::string folder, std::string_view wantedLaunch);
 
     /// `name` is a literal. The call ends now.
-    void noteCall(const char* name, Nanoseconds start, std::uint64_t bytes = 0);
-    void noteBuild(const char* name, Nanoseconds start, cl_program program, const char* options);
+    void noteCall(const char* name, Nanoseconds start, cl_int error, std::uint64_t bytes = 0);
+    void noteBuild(const char* name, Nanoseconds start, cl_int error, cl_program program,
+                   const char* options);
     void noteQueue(cl_command_queue queue, bool wantsProfiling);
     void noteProgram(cl_program program, std::string_view source);
     /// A clone gives its original.
@@ -30,7 +31,7 @@ public:
     /// For a handle that is no command's event, and may be an argument.
     void noteObject(const void* handle, spool::Argument::Type type);
     void noteArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value);
-    [[nodiscard]] bool extracts() const { return m_wantedNumber != 0; }
+    [[nodiscard]] bool extracts() const { return m_wantedLaunches != nullptr; }
     /// Whether the queue profiles only for Kiln.
     [[nodiscard]] bool hidesProfiling(cl_command_queue queue);
 
@@ -46,6 +47,8 @@ public:
     };
     /// Call it before a launch. Null unless this is the launch that is wanted.
     [[nodiscard]] std::unique_ptr<Snapshot> snapshotFor(const Enqueued& launch);
+    /// A launch that the driver refuses does not count.
+    void noteRefused(const Enqueued& launch);
     void noteCommand(spool::Command& command, Enqueued& enqueued);
 
     /// Records the times of commands that have ended. It gives up after so many that have not.
@@ -75,6 +78,8 @@ private:
     std::string m_folder;
     std::string m_wantedKernel;
     std::uint64_t m_wantedNumber = 0;
+    /// Shared with the other processes. Null unless a launch is wanted.
+    std::atomic<std::uint64_t>* m_wantedLaunches = nullptr;
     std::atomic<bool> m_abandoned = false;
 
     std::mutex m_lock;
@@ -90,8 +95,9 @@ private:
     std::uint32_t m_programCount = 0;
     std::uint32_t m_kernelCount = 0;
     std::uint32_t m_commandCount = 0;
-    std::uint64_t m_wantedLaunches = 0;
     std::deque<Pending> m_pending;
+    /// The last command by then, and the time.
+    std::pair<std::uint32_t, Nanoseconds> m_collectedAt;
     std::unique_ptr<Snapshot> m_snapshot;
 };
 

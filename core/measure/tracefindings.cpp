@@ -80,11 +80,16 @@ void addDearest(const std::map<Key, Repeats>& all, std::uint64_t least, FindingK
 void findRepeats(const Timeline& timeline, std::vector<TraceFinding>& found) {
     std::map<std::uint32_t, Repeats> builds;
     std::map<std::uint64_t, Repeats> buffers;
+    std::map<std::string_view, Repeats> failures;
     // Buffers that are made together, before any work, are no loop.
-    std::set<std::uint64_t> madeSinceWork;
+    std::vector<std::set<std::uint64_t>> madeByThread(
+        std::max<std::size_t>(1, timeline.threads.size()));
     for (const HostSpan& span : timeline.host) {
         const HostWork& work = *span.what;
-        if (work.activity == HostActivity::Build && work.program != noIndex)
+        std::set<std::uint64_t>& madeSinceWork = madeByThread[work.thread];
+        if (work.name.find(failedCall) != std::string::npos)
+            failures[work.name].add(span);
+        else if (work.activity == HostActivity::Build && work.program != noIndex)
             builds[work.program].add(span);
         else if (work.activity == HostActivity::Prepare &&
                  work.name.starts_with("clCreateBuffer") && madeSinceWork.insert(work.bytes).second)
@@ -92,6 +97,12 @@ void findRepeats(const Timeline& timeline, std::vector<TraceFinding>& found) {
         else if (!madeSinceWork.empty() && isLaunchCall(work))
             madeSinceWork.clear();
     }
+    addDearest(
+        failures, 1, FindingKind::FailedCall,
+        [](std::string_view name, const Repeats& repeats) {
+            return fmt::format("The call {}: {}.", name, counted(repeats.count, "time"));
+        },
+        found);
     addDearest(
         builds, 2, FindingKind::RepeatedBuild,
         [&](std::uint32_t program, const Repeats& repeats) {
@@ -153,8 +164,9 @@ void findSmallLaunches(const Timeline& timeline, const TraceSummary& summary,
 } // namespace
 
 std::string_view nameOf(TraceFinding::Kind kind) {
-    constexpr std::array<std::string_view, 4> names{"waits-after-launches", "repeated-build",
-                                                    "buffers-in-loop", "small-launches"};
+    constexpr std::array<std::string_view, 5> names{"waits-after-launches", "repeated-build",
+                                                    "buffers-in-loop", "small-launches",
+                                                    "failed-call"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

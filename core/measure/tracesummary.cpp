@@ -14,6 +14,8 @@ void describeTimes(std::vector<Nanoseconds>& times, Tally& tally) {
     const auto middle = times.begin() + std::ssize(times) / 2;
     std::ranges::nth_element(times, middle);
     std::tie(tally.shortest, tally.median, tally.longest) = std::tie(shortest, *middle, longest);
+    if (times.size() % 2 == 0)
+        tally.median = (tally.median + *std::max_element(times.begin(), middle)) / 2;
     std::array<Nanoseconds, std::tuple_size_v<decltype(tally.spread)> - 1> bounds{};
     const double least = 1.0 + static_cast<double>(shortest.count());
     for (std::size_t bin = 0; bin < bounds.size(); ++bin)

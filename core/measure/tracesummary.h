@@ -44,7 +44,8 @@ struct TraceFinding {
         WaitsAfterLaunches,
         RepeatedBuild,
         BuffersInLoop,
-        SmallLaunches
+        SmallLaunches,
+        FailedCall
     };
 
     Kind kind = Kind::WaitsAfterLaunches;

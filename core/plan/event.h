@@ -70,6 +70,9 @@ enum class HostActivity : std::uint8_t { Build, Prepare, Enqueue, Wait, Verify }
 [[nodiscard]] std::string_view nameOf(HostActivity activity);
 [[nodiscard]] std::optional<HostActivity> hostActivityNamed(std::string_view name);
 
+/// What follows the name of a call that has failed.
+constexpr std::string_view failedCall = " failed";
+
 struct HostWork {
     std::string name;
     HostActivity activity = HostActivity::Enqueue;

@@ -46,4 +46,17 @@ std::string_view describe(Stage stage) {
     return phrases.at(static_cast<std::size_t>(stage));
 }
 
+int exitStatusOf(Status status) {
+    switch (status) {
+    case Status::Ok:
+        return 0;
+    case Status::Invalid:
+        return 2;
+    case Status::NoDevice:
+        return 3;
+    default:
+        return 1;
+    }
+}
+
 } // namespace kiln

@@ -21,6 +21,7 @@ enum class Status : std::uint8_t {
 };
 
 [[nodiscard]] std::string_view nameOf(Status status);
+[[nodiscard]] int exitStatusOf(Status status);
 
 [[nodiscard]] std::optional<Status> statusNamed(std::string_view name);
 

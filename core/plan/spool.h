@@ -14,6 +14,9 @@ namespace kiln::spool {
 constexpr auto folderVariable = "KILN_CAPTURE_FOLDER";
 /// `KERNEL:NUMBER`: the launch, from 1, whose arguments and buffers are wanted.
 constexpr auto launchVariable = "KILN_CAPTURE_LAUNCH";
+/// In that folder: how many launches of the wanted kernel all processes have made.
+constexpr auto counterFile = "launches";
+constexpr std::int32_t unknownError = 1;
 constexpr auto ending = ".spool";
 constexpr std::uint32_t none = UINT32_MAX;
 
@@ -73,6 +76,8 @@ struct Call {
     std::uint32_t name = 0;
     std::uint32_t thread = 0;
     std::uint32_t program = none;
+    /// OpenCL's code, or `unknownError` where the program did not ask for it.
+    std::int32_t error = 0;
 };
 
 /// The tail is the numbers of the commands that it waits for.

@@ -76,7 +76,7 @@ void registerNamedDrivers(QProcessEnvironment& environment, const fs::path& fold
 }
 
 QString programOf(const CaptureRequest& request) {
-    const std::string& name = request.command.front();
+    const std::string name = request.command.empty() ? "" : request.command.front();
     return QStandardPaths::findExecutable(
         toQString(name.find('/') != std::string::npos ? request.folder / name : fs::path(name)));
 }
@@ -92,7 +92,9 @@ public:
         const QTemporaryDir spools(toQString(userFolder(UserFolder::Cache) / "capture-XXXXXX"));
         m_spools = toPath(spools.path());
         if (const auto sound = checkRequest(m_request); !sound)
-            return refuse(sound.error());
+            return refuse(sound.error(), programOf(m_request).isEmpty()
+                                             ? cannotStartStatus
+                                             : exitStatusOf(Status::Invalid));
         if (!spools.isValid() || !fs::exists(layerLibrary(), ignored))
             return refuse(spools.isValid() ? fmt::format("Kiln's capture layer is missing from {}.",
                                                          layerLibrary().string())
@@ -101,12 +103,14 @@ public:
         if (const auto ended = execute(programOf(m_request)); !ended)
             return refuse(ended.error());
         collect();
+        if (m_request.wanted && m_result.project.empty() && m_result.exitStatus == 0)
+            m_result.exitStatus = exitStatusOf(Status::Invalid);
         return std::move(m_result);
     }
 
 private:
-    Capture refuse(std::string message) {
-        return {.exitStatus = cannotStartStatus,
+    static Capture refuse(std::string message, int status = cannotStartStatus) {
+        return {.exitStatus = status,
                 .diagnostics = {{Severity::Error, Code::Usage, std::move(message)}}};
     }
 
@@ -238,8 +242,8 @@ Result<void> checkRequest(const CaptureRequest& request) {
 Result<std::vector<std::string>> wordsOf(const std::string& commandLine) {
     wordexp_t split{};
     if (wordexp(commandLine.c_str(), &split, WRDE_NOCMD) != 0)
-        return failure(
-            "close every quote, and put a command with `|`, `>`, `;` or `&` into `sh -c '…'`.");
+        return failure("close every quote, and put a command with `|`, `<`, `>`, `;` or `&` into "
+                       "`sh -c '…'`.");
     std::vector<std::string> words(split.we_wordv, split.we_wordv + split.we_wordc);
     wordfree(&split);
     return words;

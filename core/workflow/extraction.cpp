@@ -163,13 +163,13 @@ std::string whyNoLaunch(const WantedLaunch& wanted, const Timeline& timeline) {
 
 TracedSource sourceOf(const Trace& trace, const Activity& launch) {
     const TracedProgram& program = trace.timeline.programs.at(launch.program);
-    TracedSource source{.name = fmt::format("captured-{}.cl", launch.program + 1)};
+    TracedSource source{.name = (isIdentifier(launch.name) ? launch.name : "kernel") + ".cl"};
     source.files[source.name] = program.source;
     Project project{.sources = {source.name}};
     Diagnostics ignored;
     adoptOptions({.program = program, .folder = trace.folder}, project, ignored);
-    if (!project.options.empty() || !project.includeFolders.empty())
-        source.files[projectFileFor(source.name)] = writeProject(project);
+    project.steps = {{LaunchStep{launch.name}}};
+    source.files[projectFileFor(source.name)] = writeProject(project);
     const QString text = QString::fromStdString(program.source);
     const QRegularExpression head(R"(kernel\b[^;{}]*?\b\K)" +
                                   QRegularExpression::escape(QString::fromStdString(launch.name)) +

@@ -10,7 +10,7 @@ namespace kiln {
 
 /// A launch's program, as files to look at.
 struct TracedSource {
-    /// Texts by name: the source, and a project if it has build options.
+    /// Texts by name: the source, and a project with its build options and its kernel.
     std::map<std::string, std::string> files;
     std::string name;
     std::uint32_t line = 1;

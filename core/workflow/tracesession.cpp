@@ -2,6 +2,7 @@
 
 #include "data/files.h"
 
+#include <QTime>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@ TraceSession::Ending TraceSession::endingOf(std::string name, Result<Trace> trac
     Ending ending;
     for (const std::string& gap : trace->gaps)
         ending.remarks.push_back({Severity::Warning, Code::File, gap});
+    ending.isUnsaved = false;
     TraceSummary summary = summarize(trace->timeline);
     ending.trace = std::make_shared<OpenTrace>(
         OpenTrace{std::move(name), std::move(*trace), std::move(summary)});
@@ -34,6 +36,7 @@ void TraceSession::start(std::string job, std::function<Ending(const std::stop_t
                                m_other = {m_trace->name, m_trace->summary};
                            if (ending.trace)
                                m_trace = ending.trace;
+                           m_isUnsaved = ending.isUnsaved.value_or(m_isUnsaved);
                            if (ending.other)
                                m_other = ending.other;
                            Q_EMIT finished(ending.remarks);
@@ -65,9 +68,13 @@ void TraceSession::capture(std::vector<std::string> command, std::filesystem::pa
           [name, request = std::move(request)](const std::stop_token& stop) mutable {
               request.isStopped = [&stop] { return stop.stop_requested(); };
               Capture captured = kiln::capture(request);
-              Ending ending = captured.trace && !request.wanted
-                                  ? endingOf(name, std::move(*captured.trace))
-                                  : Ending{.project = captured.project};
+              Ending ending =
+                  captured.trace && !request.wanted
+                      ? endingOf(name + QTime::currentTime().toString(", HH:mm:ss").toStdString(),
+                                 std::move(*captured.trace))
+                      : Ending{.project = captured.project};
+              if (ending.trace)
+                  ending.isUnsaved = true;
               ending.remarks.insert(ending.remarks.begin(), captured.diagnostics.begin(),
                                     captured.diagnostics.end());
               if (captured.exitStatus != 0 && captured.exitStatus < cannotStartStatus)
@@ -76,6 +83,11 @@ void TraceSession::capture(std::vector<std::string> command, std::filesystem::pa
                        fmt::format("The program's exit status is {}.", captured.exitStatus)});
               return ending;
           });
+}
+
+bool TraceSession::holdsWork() const {
+    constexpr std::chrono::seconds soonDoneAgain{10};
+    return !m_job.empty() || (m_isUnsaved && m_trace->summary.length > soonDoneAgain);
 }
 
 void TraceSession::open(const std::filesystem::path& file) {
@@ -90,6 +102,7 @@ void TraceSession::compareWith(const std::filesystem::path& file) {
         Ending ending = endingOf(file.filename(), readTrace(file, stop));
         if (const auto other = std::exchange(ending.trace, {}); other && !stop.stop_requested())
             ending.other = {other->name, other->summary};
+        ending.isUnsaved.reset();
         return ending;
     });
 }
@@ -99,7 +112,7 @@ void TraceSession::save(const std::filesystem::path& file) {
         const auto written =
             writeFile(file, [&](std::ostream& stream) { writeTrace(stream, open->trace); });
         return written
-                   ? Ending()
+                   ? Ending{.isUnsaved = false}
                    : Ending{
                          {{Severity::Error, Code::File,
                            fmt::format("cannot write {}: {}.", file.string(), written.error())}}};
@@ -107,12 +120,12 @@ void TraceSession::save(const std::filesystem::path& file) {
 }
 
 std::uint64_t launchNumberOf(const Timeline& timeline, std::uint32_t event) {
-    const Activity& launch = *timeline.events.at(event).what;
-    return std::ranges::count_if(
-        std::span(timeline.events).first(event + 1), [&](const Event& other) {
-            return other.what.get() == &launch ||
-                   (other.what->kind == launch.kind && other.what->name == launch.name);
-        });
+    const Event& launch = timeline.events.at(event);
+    return std::ranges::count_if(timeline.events, [&](const Event& other) {
+        return std::pair(other.times.queued, &other) <= std::pair(launch.times.queued, &launch) &&
+               (other.what == launch.what ||
+                (other.what->kind == launch.what->kind && other.what->name == launch.what->name));
+    });
 }
 
 } // namespace kiln

@@ -43,6 +43,8 @@ public:
     [[nodiscard]] const std::optional<Other>& other() const { return m_other; }
     /// Empty while there is none.
     [[nodiscard]] const std::string& job() const { return m_job; }
+    /// Whether quitting would lose a job, or a capture that took long.
+    [[nodiscard]] bool holdsWork() const;
     /// The start of the last program's output.
     [[nodiscard]] const std::string& output() const { return m_output; }
 
@@ -58,6 +60,8 @@ private:
         std::shared_ptr<const OpenTrace> trace;
         std::optional<Other> other;
         std::filesystem::path project;
+        /// Nothing where that stays as it was.
+        std::optional<bool> isUnsaved;
     };
 
     [[nodiscard]] static Ending endingOf(std::string name, Result<Trace> trace);
@@ -65,6 +69,7 @@ private:
 
     std::shared_ptr<const OpenTrace> m_trace;
     std::optional<Other> m_other;
+    bool m_isUnsaved = false;
     std::string m_job;
     std::string m_output;
     std::stop_source m_stop;

@@ -71,15 +71,18 @@ void capturing() {
     const test::Scratch files;
     using Command = std::vector<std::string>;
     std::vector<std::pair<std::string, Command>> ways{
-        {"alone", {}}, {"captured", {KILN_CLI, "capture", "--trace", "t.json", "--"}}};
+        {"alone", {KILN_APPLICATION}},
+        {"timed by the program itself", {KILN_APPLICATION, "profile"}},
+        {"captured", {KILN_CLI, "capture", "--trace", "t.json", "--", KILN_APPLICATION}}};
     if (const char* peer = std::getenv("KILN_CLILOADER"))
         ways.emplace_back("under the Intercept Layer",
                           Command{peer, "--quiet", "--dump-dir", files.folder(),
-                                  "--chrome-call-logging", "--chrome-device-timeline"});
+                                  "--chrome-call-logging", "--chrome-device-timeline",
+                                  KILN_APPLICATION});
     std::vector<Samples> samples(ways.size());
-    for (std::size_t round = 0; round < 15 * ways.size(); ++round) {
+    for (std::size_t round = 0; round < 9 * ways.size(); ++round) {
         Command command = ways[round % ways.size()].second;
-        command.insert(command.end(), {KILN_APPLICATION, launches});
+        command.emplace_back(launches);
         samples[round % ways.size()].push_back(
             std::stod(test::execute("env", command, files.folder()).output));
     }

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -80,6 +81,17 @@ public:
                   << std::flush;
     }
 
+    void profileItself() {
+        m_queue = {m_context, m_device, CL_QUEUE_PROFILING_ENABLE};
+        m_profiles = true;
+    }
+
+    void blunder() {
+        const cl::Kernel unset(m_program, "scale");
+        clEnqueueNDRangeKernel(m_queue(), unset(), 1, nullptr, &count, nullptr, 0, nullptr,
+                               nullptr);
+    }
+
     void image() {
         const cl::Image2D picture(m_context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                   {CL_RGBA, CL_FLOAT}, 16, 4, 0, m_values.data());
@@ -99,14 +111,19 @@ public:
 
     /// Prints the microseconds that one takes from call to end, in batches.
     void enqueue(int launches) {
+        std::vector<cl::Event> events;
         constexpr int batch = 1000;
         cl::Kernel kernel(m_program, "nothing");
         kernel.setArg(0, m_data);
         auto start = std::chrono::steady_clock::now();
         for (int launch = -batch; launch < launches; ++launch) {
-            m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1);
-            if ((launch + 1) % batch == 0)
+            m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1, nullptr,
+                                         m_profiles ? &events.emplace_back() : nullptr);
+            if ((launch + 1) % batch == 0) {
                 m_queue.finish();
+                for (const cl::Event& event : std::exchange(events, {}))
+                    std::ignore = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+            }
             if (launch == -1)
                 start = std::chrono::steady_clock::now();
         }
@@ -124,6 +141,7 @@ private:
         return program;
     }
 
+    bool m_profiles = false;
     cl::Device m_device = chosenDevice();
     cl::Context m_context{m_device};
     cl::CommandQueue m_queue{m_context, m_device};
@@ -144,6 +162,10 @@ int main(int argc, char** argv) try {
             application.image();
         else if (step == "waste")
             application.waste();
+        else if (step == "profile")
+            application.profileItself();
+        else if (step == "blunder")
+            application.blunder();
         else if (step == "die")
             std::raise(SIGKILL);
         else if (step == "sleep")

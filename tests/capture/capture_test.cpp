@@ -124,6 +124,17 @@ TEST_F(Capturing, MakesAProjectOfTheChosenLaunch) {
                 HasSubstr("`scale`"));
 }
 
+TEST_F(Capturing, CountsTheLaunchesOfAllProcessesButNotThoseThatFail) {
+    record({"sh", "-c", R"("$0" blunder pipeline; "$0" pipeline)", KILN_APPLICATION},
+           {"--trace", "t.json", "--extract", "scale:5", "-o", "."});
+    EXPECT_THAT(files.read("scale.kiln.toml"), HasSubstr("shift = 2"));
+    EXPECT_THAT(
+        summarize(trace().timeline).findings,
+        Contains(FieldsAre(TraceFinding::Kind::FailedCall, HasSubstr("failed with -52"), _)));
+    EXPECT_EQ(record({KILN_APPLICATION}, {"--extract", "scale", "-o", "b"}).status, 2);
+    EXPECT_EQ(record({KILN_APPLICATION}, {"--trace", "scale.cl"}).status, 2);
+}
+
 TEST_F(Capturing, ExtractsImagesAndSamplers) {
     record({KILN_APPLICATION, "image"}, {"--extract", "sample", "-o", "."});
     expectVerified("sample.kiln.toml");

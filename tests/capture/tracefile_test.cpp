@@ -79,7 +79,7 @@ TEST(TraceSummaries, CountBusyTimeOverlapAndGaps) {
                 ElementsAre(FieldsAre("GPU", FieldsAre(0us, 40us), 20us, 6us,
                                       ElementsAre(FieldsAre(12us, 30us), FieldsAre(31us, 33us)))));
     EXPECT_THAT(summary.tallies, ElementsAre(FieldsAre("kernel k", EventKind::Kernel, 4, 0, 26us,
-                                                       1us, 8us, 10us, _)));
+                                                       1us, 7500ns, 10us, _)));
 }
 
 } // namespace

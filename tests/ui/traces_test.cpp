@@ -37,7 +37,8 @@ TEST_F(Traces, LeadFromACaptureToTheSourceAndToAProject) {
     QTest::mouseClick(&view(), Qt::LeftButton, {}, view().rectOf(second).center().toPoint());
     EXPECT_THAT(ide.editor().text(ide.editor().caretLine()), Shows("void scale("));
     ide.settle();
-    EXPECT_FALSE(hasErrors(ide.bench().problems()));
+    EXPECT_FALSE(hasErrors(ide.bench().problems())) << messagesOf(ide.bench().problems());
+    EXPECT_EQ(ide.bench().setup()->plan.steps().at(0)->kernel, "scale");
 
     ide.click("Extract…");
     EXPECT_THAT(ide.visibleText(), Shows("launch 2 of scale"));
@@ -71,7 +72,7 @@ TEST_F(Traces, KeepWhatAStoppedProgramDidAndCompareWithTheOneBefore) {
                   .siblingAtColumn(2)
                   .data(),
               "200");
-    Ide::answerFileDialog(files / "kept.json");
+    Ide::answerFileDialog(files / "kept");
     ide.click("Save this trace…");
     waitForPanel();
     EXPECT_THAT(readTrace(files / "kept.json")->timeline.events, SizeIs(5));
@@ -97,7 +98,7 @@ TEST_F(Traces, AreSearchedMeasuredAndWalkedByKeys) {
     EXPECT_EQ(view().selected(), (SpanId{false, wanted[0]}));
     EXPECT_GT(view().rectOf({false, wanted[0]}).width(), 10);
 
-    ide.click("Only");
+    ide.click("Only These");
     waitForPanel();
     for (const Qt::Key key : {Qt::Key_M, Qt::Key_Right, Qt::Key_M})
         QTest::keyClick(&view(), key);

@@ -67,6 +67,7 @@ TextTable::TextTable(const QString& name) : m_model(new Model(this)) {
 void TextTable::setContents(Contents contents) {
     constexpr int widest = 330;
     constexpr int gap = 6;
+    header()->setStretchLastSection(!contents.alignment.ends_with('>'));
     m_model->replace(std::move(contents));
     for (int column = 0; column < header()->count(); ++column)
         setColumnWidth(column, gap + std::min(widest, std::max(sizeHintForColumn(column),

@@ -105,7 +105,8 @@ private:
 
 TimelineChart::TimelineChart()
     : m_legend(new PhaseLegend),
-      m_only(toggleButton(tr("Only"), tr("Hide all that does not match"), [this] { search(); })) {
+      m_only(toggleButton(tr("Only These"), tr("Hide all that does not match"),
+                          [this] { search(); })) {
     m_tools->setLayout(
         row({iconButton("add", tr("Zoom in (+)"), [this] { m_view->zoomBy(2); }),
              iconButton("minus", tr("Zoom out (-)"), [this] { m_view->zoomBy(0.5); }),
@@ -168,13 +169,16 @@ void TimelineChart::search() {
 
 void TimelineChart::showStatus() {
     const Lanes& lanes = *m_view->lanes();
+    const auto span = m_view->selected();
+    const QString chosen =
+        span ? qs(describe(lanes.timeline(), *span)).replace("\n", " · ") : QString();
     if (const auto range = m_view->range())
-        m_status->setText(tr("%1 from %2 on; %3 start in it.")
+        m_status->setText(tr("%1 from %2 on; %3 start in it. %4")
                               .arg(qs(formatDuration(range->length())),
                                    qs(formatDuration(range->start)),
-                                   qs(counted(lanes.commandsIn(*range), "command"))));
-    else if (const auto span = m_view->selected())
-        m_status->setText(qs(describe(lanes.timeline(), *span)).replace("\n", " · "));
+                                   qs(counted(lanes.commandsIn(*range), "command")), chosen));
+    else if (span)
+        m_status->setText(chosen);
     else
         m_status->setText(tr("Wheel: zoom · Drag: pan · Shift+drag: measure"));
 }

@@ -144,11 +144,13 @@ private:
             m_commandsInSight.push_back(span.index);
         if (count > 1 || area.width() < 28)
             return;
-        const QString label = qs(span.isCall ? timeline.host[span.index].what->name
-                                 : command->kind == EventKind::Kernel ? command->name
-                                                                      : command->title());
+        QString label = qs(span.isCall ? timeline.host[span.index].what->name
+                           : command->kind == EventKind::Kernel ? command->name
+                                                                : command->title());
         const QString timed = label + "  " + qs(formatDuration(m_lanes.stretchOf(span).length()));
         const double room = area.width() - 8;
+        if (span.isCall && m_painter.fontMetrics().horizontalAdvance(label) > room)
+            label.remove(QLatin1String("clEnqueue"));
         m_painter.setPen(pale ? m_theme.dim : inkOn(fill));
         m_painter.drawText(
             area.adjusted(4, 0, -2, 0), Qt::AlignVCenter,

@@ -3,6 +3,7 @@
 #include "common/widgets.h"
 
 #include <QScrollArea>
+#include <QTimer>
 #include <QToolTip>
 #include <QWheelEvent>
 
@@ -33,6 +34,11 @@ void TimelineView::setLanes(std::shared_ptr<const Lanes> lanes) {
     m_range.reset();
     arrange();
     zoomToFit();
+    // Once the scroll area has its new size.
+    QTimer::singleShot(0, this, [this] {
+        if (!m_lanes->timeline().events.empty())
+            scrollTo({false, 0});
+    });
 }
 
 void TimelineView::setMatches(Matches matches, bool hidesOthers) {
@@ -120,12 +126,20 @@ void TimelineView::select(std::optional<SpanId> span) {
         const Stretch stretch = m_lanes->stretchOf(*span);
         if (m_view.xOf(stretch.end) < 0 || m_view.xOf(stretch.start) > m_view.width)
             moveTo(ticksIn(stretch.start) - m_view.length / 2, m_view.length);
-        if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget()))
-            area->ensureVisible(0, static_cast<int>(rectOf(*span).center().y()), 0,
-                                static_cast<int>(2 * rulerHeight()));
+        if (const auto event = selectedEvent())
+            scrollTo({false, *event});
+        scrollTo(*span);
     }
     update();
     Q_EMIT selectionChanged();
+}
+
+void TimelineView::scrollTo(SpanId span) {
+    if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget())) {
+        const QRect row = rectOf(span).toRect();
+        area->ensureVisible(0, row.bottom(), 0, static_cast<int>(lanePadding));
+        area->ensureVisible(0, row.top(), 0, static_cast<int>(rulerHeight()));
+    }
 }
 
 void TimelineView::findNext(bool forwards) {

@@ -81,6 +81,7 @@ private:
     [[nodiscard]] Nanoseconds timeAt(QPointF position) const;
     [[nodiscard]] std::optional<Hit> hitAt(QPointF position) const;
     void arrange();
+    void scrollTo(SpanId span);
     void stepAlong(bool forwards);
     void stepAcross(int rows);
 

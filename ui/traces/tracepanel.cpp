@@ -5,6 +5,7 @@
 #include "workflow/extraction.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 namespace kiln {
 namespace {
@@ -128,6 +129,14 @@ void TracePanel::chooseAndOpen() {
         m_session.open(file);
 }
 
+bool TracePanel::settle() {
+    return !m_session.holdsWork() ||
+           QMessageBox::question(this, tr("Unsaved Trace"),
+                                 tr("The Trace panel has work that is not saved. Quit without it?"),
+                                 QMessageBox::Discard | QMessageBox::Cancel,
+                                 QMessageBox::Cancel) == QMessageBox::Discard;
+}
+
 const Activity* TracePanel::selectedLaunch() const {
     const auto event = m_chart->view().selectedEvent();
     const Activity* what = event ? m_shown->trace.timeline.events[*event].what.get() : nullptr;
@@ -162,7 +171,7 @@ void TracePanel::adopt(const std::shared_ptr<const OpenTrace>& open,
     m_findings->clear();
     for (const TraceRemark& remark : m_remarks)
         m_findings->addItem(new QListWidgetItem(
-            iconOf(remark.isFinding ? Severity::Warning : Severity::Note), qs(remark.text)));
+            iconOf(remark.isFinding ? Severity::Warning : Severity::Note), sentence(remark.text)));
     const std::size_t findings = open->summary.findings.size();
     m_page->button(static_cast<int>(Page::Findings))
         ->setText(findings == 0 ? tr("Findings") : tr("Findings (%1)").arg(findings));

@@ -20,6 +20,8 @@ public:
 
     void askToCapture();
     void chooseAndOpen();
+    /// Whether the window may close. It asks if that would lose work.
+    bool settle();
     [[nodiscard]] bool isUpToDate() const override {
         return LazyPanel::isUpToDate() && m_session.job().empty() && m_layouts.isIdle() &&
                m_chart->isUpToDate();

@@ -155,16 +155,11 @@ bool FileCommands::saveAs(const fs::path& file) {
     // Saving renames what `file` refers to.
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const fs::path from = file;
-    fs::path to = askForName(tr("Save As"), from.filename(),
-                             isProjectFile(from) ? tr("Projects (*.kiln.toml)")
-                                                 : tr("Kernels (*.cl *.h);;All files (*)"));
+    const fs::path to = askForName(tr("Save As"), from.filename(),
+                                   isProjectFile(from) ? tr("Projects (*.kiln.toml)")
+                                                       : tr("Kernels (*.cl *.h);;All files (*)"));
     if (to.empty())
         return false;
-    std::error_code ignored;
-    if (const fs::path completed =
-            to.string() + (isProjectFile(from) ? std::string(projectEnding) : ".cl");
-        !to.has_extension() && !fs::exists(completed, ignored))
-        to = completed;
     if (!accept(saveFileAs(m_workspace, from, to)))
         return false;
     remember(to);
@@ -298,7 +293,14 @@ fs::path FileCommands::askForName(const QString& title, const fs::path& name,
                                   const QString& filter) {
     const QString chosen = QFileDialog::getSaveFileName(
         &m_tabs, title, startingFolder() + "/" + toQString(name), filter);
-    return chosen.isEmpty() ? fs::path() : toPath(chosen);
+    if (chosen.isEmpty())
+        return {};
+    const fs::path completed = toPath(chosen).concat(
+        isProjectFile(name) ? std::string(projectEnding) : name.extension().string());
+    // The dialog has asked only about the name as it was typed.
+    std::error_code ignored;
+    return toPath(chosen).has_extension() || fs::exists(completed, ignored) ? toPath(chosen)
+                                                                            : completed;
 }
 
 } // namespace kiln

@@ -283,7 +283,7 @@ void MainWindow::reveal(const Diagnostic& problem) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(m_files.settleAll());
+    event->setAccepted(m_trace->settle() && m_files.settleAll());
     if (!event->isAccepted())
         return;
     m_presenter->leave();
