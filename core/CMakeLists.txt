@@ -28,6 +28,7 @@ target_compile_definitions(kiln_opencl PRIVATE
 kiln_layer(intercept
     SOURCES hooks.cpp journal.cpp snapshot.cpp watcher.cpp
     USES plan)
+target_compile_options(kiln_intercept PRIVATE -fno-sanitize=all)
 target_compile_definitions(kiln_intercept PUBLIC CL_TARGET_OPENCL_VERSION=300)
 
 kiln_layer(worker/protocol
@@ -42,6 +43,8 @@ kiln_layer(worker/server
 kiln_layer(worker/client
     SOURCES obituary.cpp pool.cpp process.cpp worker.cpp
     USES worker/protocol)
+file(RELATIVE_PATH programs ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+target_compile_definitions(kiln_worker_client PRIVATE KILN_PROGRAMS_FROM_LIBRARY="${programs}")
 
 file(READ language/reference.txt REFERENCE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/reference.txt)

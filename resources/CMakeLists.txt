@@ -10,6 +10,8 @@ function(kiln_embed target)
 endfunction()
 
 install(FILES desktop/kiln.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES desktop/kiln.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES man/kiln.1 man/kiln-worker.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES icons/kiln.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/kernels/examples ${PROJECT_SOURCE_DIR}/kernels/lessons
         DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)

@@ -29,7 +29,7 @@ function(kiln_tests name)
     # Optimising the tests' own code would take longer than running it.
     target_compile_options(${name} PRIVATE -O0)
     target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <boost/rational.hpp> <filesystem>)
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600
                          ENVIRONMENT_MODIFICATION "RC_PARAMS=set:seed=1"
                          ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endfunction()
@@ -62,16 +62,22 @@ kiln_tests(kiln-capture-tests capture/capture_test.cpp capture/tracefile_test.cp
 target_link_libraries(kiln-capture-tests PRIVATE
     kiln_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
 
+kiln_tests(kiln-product-tests
+    product/fuzz_test.cpp product/hardship_test.cpp product/install_test.cpp product/manual_test.cpp)
+target_link_libraries(kiln-product-tests PRIVATE kiln_test_support GTest::gtest_main)
+target_compile_definitions(kiln-product-tests PRIVATE KILN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(kiln-product-tests kiln kiln_core)
+
 kiln_tests(kiln-ui-tests
     ui/assist_test.cpp ui/debugging_test.cpp ui/editing_test.cpp ui/forms_test.cpp ui/lab_test.cpp
     ui/lessons_test.cpp ui/main.cpp ui/recovery_test.cpp ui/results_test.cpp ui/studies_test.cpp
-    ui/traces_test.cpp)
+    ui/soak_test.cpp ui/traces_test.cpp ui/walks_test.cpp)
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
     bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/lab.cpp
     bench/main.cpp
-    bench/stalls.cpp bench/traces.cpp bench/tuning.cpp bench/typing.cpp)
+    bench/stalls.cpp bench/traces.cpp bench/tuning.cpp bench/typing.cpp bench/wide.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"

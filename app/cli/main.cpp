@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "manual.h"
 
 #include "workflow/grading.h"
 
@@ -13,10 +14,16 @@ class CommandLine {
 public:
     CommandLine() {
         m_app.set_version_flag("--version", "kiln-cli " KILN_VERSION);
+        m_app.add_flag_callback(
+            "--man-page", [this] { throw CLI::CallForVersion(manPageOf(m_app), 0); },
+            "Print the man page");
+        m_app.add_flag_callback(
+            "--bash-completion", [this] { throw CLI::CallForVersion(bashCompletionOf(m_app), 0); },
+            "Print a script for bash to source");
         m_app.require_subcommand(1);
         m_app.add_flag("--json", m_options.json, "Print one JSON object");
         m_app.footer("Exit status: 0 ok; 1 build error, fault, crash, timeout or mismatch; 2 "
-                     "invalid; 3 no device.");
+                     "invalid; 3 no device. capture exits as its command did.");
 
         add("devices", "List platforms, devices and their properties", listDevices)
             ->add_flag("--brief", m_options.brief, "Only the summary of each device");

@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
     parser.setApplicationDescription("An IDE for writing and profiling OpenCL kernels.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "A .cl file or a .kiln.toml project.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "A source, a project, a lesson or a trace.", "[FILE...]");
     parser.process(application);
 
     QSettings settings("kiln", "kiln");

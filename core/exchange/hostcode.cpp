@@ -211,7 +211,8 @@ Result<std::vector<std::filesystem::path>> saveHost(const HostProgram& program,
         return failure(fmt::format(
             "{} is not one of Kiln's, and is left as it is. Export into another folder.",
             main.string()));
-    std::filesystem::create_directories(folder, error);
+    if (std::filesystem::create_directories(folder, error); error)
+        return failure(fmt::format("cannot make {}: {}.", folder.string(), error.message()));
 
     std::vector<HostAttachment> files = program.attachments;
     files.push_back({main.filename(), [&] { return program.text(); }});

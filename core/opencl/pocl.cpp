@@ -1,5 +1,7 @@
 #include "opencl/pocl.h"
 
+#include "data/files.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +11,7 @@
 
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,9 +59,28 @@ pid_t inCopy(Work work) {
     return child;
 }
 
+/// Without a cache that it can write to, PoCL has no device or builds nothing.
+void ensureCache() {
+    namespace fs = std::filesystem;
+    constexpr std::uintmax_t leastRoom = std::uintmax_t{16} << 20;
+    const fs::path usual = userFolder(UserFolder::Cache).parent_path();
+    std::error_code error;
+    fs::create_directories(usual, error);
+    if (access(usual.c_str(), W_OK) == 0 && fs::space(usual, error).available >= leastRoom)
+        return;
+    // It holds code that will run, so it must be nobody else's.
+    const fs::path spare = fs::temp_directory_path(error) / fmt::format("kiln-pocl-{}", getuid());
+    mkdir(spare.c_str(), S_IRWXU);
+    if (struct stat status{}; lstat(spare.c_str(), &status) == 0 && status.st_uid == getuid() &&
+                              status.st_mode == (S_IFDIR | S_IRWXU))
+        setenv("POCL_CACHE_DIR", spare.c_str(), 0);
+}
+
 } // namespace
 
 void configurePocl() {
+    ensureCache();
+
     // Pinned threads cut the spread of kernel times to about a third.
     setenv("POCL_AFFINITY", "1", 0);
 

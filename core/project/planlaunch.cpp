@@ -32,8 +32,9 @@ struct ArgumentPlanner {
         case ArgumentKind::Unsupported:
             break;
         }
-        return refuse(
-            fmt::format("Kiln cannot pass `{}`, whose type is {}.", wanted.name, wanted.typeName));
+        return refuse(fmt::format("Kiln cannot pass `{}`, whose type is {}. It takes no pipes, and "
+                                  "no struct of over 4,096 fields.",
+                                  wanted.name, wanted.typeName));
     }
 
     [[nodiscard]] std::nullopt_t refuse(std::string message) const {

@@ -184,6 +184,9 @@ private:
     }
 
     [[nodiscard]] std::string whyEmpty(std::size_t processes) const {
+        constexpr std::uintmax_t leastRoom = std::uintmax_t{2} << 20;
+        if (std::error_code ignored; fs::space(m_spools, ignored).available < leastRoom)
+            return fmt::format("the disk of {} is full.", m_spools.parent_path().string());
         if (processes > 0)
             return "the program loaded OpenCL, but made no context.";
         if (!takesLayers(m_loader))

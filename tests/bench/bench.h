@@ -41,5 +41,6 @@ void ladders();
 void warpModel();
 void capturing();
 void traces();
+void wide();
 
 } // namespace kiln::bench

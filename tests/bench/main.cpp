@@ -103,7 +103,8 @@ int main(int argc, char** argv) {
                                           {"ladders", &ladders},
                                           {"model", &warpModel},
                                           {"capture", &capturing},
-                                          {"traces", &traces}}) {
+                                          {"traces", &traces},
+                                          {"wide", &wide}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);
             benchmark();

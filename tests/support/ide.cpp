@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QTreeWidget>
 
 namespace kiln::test {
 namespace {
@@ -114,6 +115,23 @@ void Ide::finish(const char* keys) {
     press(keys);
     waitFor([this] { return !m_bench.stage(); });
     settle();
+}
+
+void Ide::enterLesson(const QString& title) {
+    press("Ctrl+6");
+    auto& list = find<QTreeWidget>("Lessons");
+    waitFor([&] { return list.isVisible() && list.topLevelItemCount() > 0; });
+    list.setCurrentItem(list.findItems(title, Qt::MatchEndsWith | Qt::MatchRecursive).at(0));
+    QTest::keyClick(&list, Qt::Key_Return);
+    settle();
+}
+
+void Ide::addScene(const QString& title) {
+    whenOpen<QDialog>([title](QDialog& dialog) {
+        QTest::keyClicks(dialog.findChild<QLineEdit*>(), title);
+        QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    choose("Add Scene…");
 }
 
 void Ide::replaceInEditor(const QString& old, const QString& text) {

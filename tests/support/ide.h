@@ -53,6 +53,10 @@ public:
     /// Presses keys that start a job, and waits until its result is on show.
     void finish(const char* keys);
 
+    /// By the end of its title.
+    void enterLesson(const QString& title);
+    void addScene(const QString& title);
+
     /// Selects the first `old` in the editor and types over it.
     void replaceInEditor(const QString& old, const QString& text);
     [[nodiscard]] RowWidget& field(const FieldPath& path);

@@ -3,6 +3,7 @@
 #include "data/files.h"
 #include "data/text.h"
 
+#include <QLocale>
 #include <QProcess>
 
 #include <algorithm>
@@ -50,6 +51,18 @@ Environment::Environment(const char* name, const std::string& value) : m_name(na
 
 Environment::~Environment() {
     m_before ? setenv(m_name, m_before->c_str(), 1) : unsetenv(m_name);
+}
+
+GermanLocale::GermanLocale() {
+    std::ignore = execute("localedef", {"-i", "de_DE", "-f", "UTF-8", m_files / "de_DE.UTF-8"});
+    if (std::setlocale(LC_NUMERIC, "") == nullptr)
+        throw std::runtime_error("cannot make a German locale");
+    QLocale::setDefault(QLocale::German);
+}
+
+GermanLocale::~GermanLocale() {
+    std::setlocale(LC_NUMERIC, "C");
+    QLocale::setDefault(QLocale::c());
 }
 
 Finished execute(const std::string& program, const std::vector<std::string>& arguments,

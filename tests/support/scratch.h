@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -39,10 +40,29 @@ private:
     std::optional<std::string> m_before;
 };
 
+/// Has this process and its children write numbers with a decimal comma, until it goes.
+class GermanLocale {
+public:
+    GermanLocale();
+    GermanLocale(const GermanLocale&) = delete;
+    GermanLocale& operator=(const GermanLocale&) = delete;
+    ~GermanLocale();
+
+private:
+    Scratch m_files;
+    Environment m_folder{"LOCPATH", m_files.folder()};
+    Environment m_name{"LC_ALL", "de_DE.UTF-8"};
+};
+
 struct Finished {
     int status = 0;
     std::string output;
     std::string errors;
+
+    friend std::ostream& operator<<(std::ostream& stream, const Finished& finished) {
+        return stream << "status " << finished.status << ":\n"
+                      << finished.output << finished.errors;
+    }
 };
 
 [[nodiscard]] Finished execute(const std::string& program,

@@ -156,19 +156,11 @@ TEST_F(InTheLab, LiveModeKeepsNewCodeOffAGpu) {
 }
 
 TEST_F(InTheLab, PresentsSavedScenesInLargeType) {
-    const auto addScene = [&](const char* title) {
-        QTimer::singleShot(100, [title] {
-            QWidget* dialog = QApplication::activeModalWidget();
-            QTest::keyClicks(dialog->findChild<QLineEdit*>(), title);
-            QTest::keyClick(dialog, Qt::Key_Return);
-        });
-        ide.choose("Add Scene…");
-    };
-    addScene("The timeline");
+    ide.addScene("The timeline");
     ide.press("Ctrl+5");
     settle();
     slide("Left");
-    addScene("Small groups");
+    ide.addScene("Small groups");
     slide("End");
     const double usual = QApplication::font().pointSizeF();
 

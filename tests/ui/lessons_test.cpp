@@ -12,15 +12,6 @@ using namespace testing;
 
 class Learning : public Test {
 protected:
-    void enter(const QString& title) {
-        ide.press("Ctrl+6");
-        auto& list = ide.find<QTreeWidget>("Lessons");
-        Ide::waitFor([&] { return list.isVisible() && list.topLevelItemCount() > 0; });
-        list.setCurrentItem(list.findItems(title, Qt::MatchEndsWith | Qt::MatchRecursive).at(0));
-        QTest::keyClick(&list, Qt::Key_Return);
-        ide.settle();
-    }
-
     std::string check() {
         ide.click("Check My Answer");
         Ide::waitFor([&] { return !ide.bench().stage(); });
@@ -31,7 +22,7 @@ protected:
 };
 
 TEST_F(Learning, GoesFromAWrongAnswerThroughHintsToAPassThatIsKept) {
-    enter("Square an array");
+    ide.enterLesson("Square an array");
     ide.replaceInEditor("// Square one element.",
                         "output[get_global_id(0)] = 2 * input[get_global_id(0)];");
     EXPECT_THAT(check(), ContainsRegex("Line 2: .*output\\[0\\] is .*Work-item \\(0\\) wrote it"));
@@ -59,7 +50,7 @@ TEST_F(Learning, GoesFromAWrongAnswerThroughHintsToAPassThatIsKept) {
 }
 
 TEST_F(Learning, MarksQuestions) {
-    enter("Host and device");
+    ide.enterLesson("Host and device");
     for (const char* choice :
          {"Write, kernel, read", "At every launch", "The time to put a command into the queue"})
         ide.find<QRadioButton>(choice).click();
@@ -71,7 +62,7 @@ TEST_F(Learning, MarksQuestions) {
 }
 
 TEST_F(Learning, CompletesALaunchInTheForm) {
-    enter("in the form");
+    ide.enterLesson("in the form");
     EXPECT_THAT(check(), HasSubstr("Not yet"));
     for (const char* name : {"offsets", "result"}) {
         ide.field({"buffers"}).findChildren<QToolButton*>().back()->click();
@@ -92,7 +83,7 @@ TEST_F(Learning, CompletesALaunchInTheForm) {
 
 TEST_F(Learning, HandsOutAndGrades) {
     Scratch files;
-    enter("Square an array");
+    ide.enterLesson("Square an array");
     Ide::answerFileDialog(files / "week-1.kilnlesson");
     ide.choose("Hand Out This Lesson…");
     Ide::answerFileDialog(files / "week-1.kilnlesson");

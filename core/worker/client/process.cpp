@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -178,7 +179,15 @@ Outcome<ProcessResult> runToEnd(const std::filesystem::path& program,
 }
 
 std::filesystem::path workerProgram() {
-    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("kiln-worker");
+    const auto beside =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("kiln-worker");
+    Dl_info library{};
+    if (std::error_code ignored; std::filesystem::exists(beside, ignored) ||
+                                 dladdr(reinterpret_cast<void*>(&workerProgram), &library) == 0)
+        return beside;
+    // The program is someone else's, and links Kiln's shared library.
+    return std::filesystem::weakly_canonical(library.dli_fname).parent_path() /
+           KILN_PROGRAMS_FROM_LIBRARY / beside.filename();
 }
 
 } // namespace kiln

@@ -13,6 +13,19 @@
 
 #include <sstream>
 
+namespace cereal {
+
+/// The size of the frame that this thread is reading.
+static thread_local size_type frameBytes = 0;
+
+/// Cereal would make room for any list that a damaged frame claims to hold.
+static void epilogue(PortableBinaryInputArchive& /*archive*/, const SizeTag<size_type&>& list) {
+    if (list.size > frameBytes)
+        throw Exception("a list is longer than its message");
+}
+
+} // namespace cereal
+
 namespace kiln {
 namespace {
 
@@ -68,6 +81,7 @@ Result<std::optional<Value>> FrameReader<Value>::next() {
     m_pending.erase(0, lengthBytes + length);
     try {
         Value value;
+        cereal::frameBytes = length;
         cereal::PortableBinaryInputArchive{stream}(value);
         return value;
     } catch (const std::exception& error) {

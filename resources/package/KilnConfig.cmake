@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.75 CONFIG)
+find_dependency(fmt)
+find_dependency(Qt6 6.4 COMPONENTS Core)
+find_dependency(tl-expected)
+include(${CMAKE_CURRENT_LIST_DIR}/KilnTargets.cmake)

@@ -1,0 +1,180 @@
+#include "lab/labpanel.h"
+#include "ui/matchers.h"
+#include "workflow/course.h"
+
+#include <QRadioButton>
+
+// Whole visits, each by one of the three kinds of users.
+namespace kiln::test {
+namespace {
+
+using namespace testing;
+
+class Walk : public Test {
+protected:
+    void see(const QString& text) {
+        EXPECT_TRUE(QTest::qWaitFor([&] { return ide.visibleText().contains(text); }, 30000))
+            << text.toStdString() << " is not among:\n"
+            << ide.visibleText().toStdString();
+    }
+
+    void waitForProblem(const char* text) {
+        Ide::waitFor(
+            [&] { return messagesOf(ide.bench().problems()).find(text) != std::string::npos; });
+    }
+
+    void mark(const QString& verdict) {
+        ide.finish("Ctrl+Return");
+        see(verdict);
+    }
+
+    void answerQuestions(std::size_t lesson) {
+        Course course(ide.bench(), ":/lessons");
+        for (const Question& question : course.entries().at(lesson).lesson.exercise.questions)
+            ide.find<QRadioButton>(qs(question.choices[question.answer])).click();
+        mark("All are right");
+    }
+
+    void next() {
+        ide.click("Next");
+        ide.settle();
+    }
+
+    Environment devices{"POCL_DEVICES", "pthread basic"};
+    Scratch files;
+    Ide ide;
+};
+
+TEST_F(Walk, ALearnerDoesFiveLessonsAndMakesTheUsualMistakes) {
+    EXPECT_THAT(ide.run(), IsCorrect());
+    ide.replaceInEditor("if (i < n)", " ");
+    EXPECT_THAT(ide.run(), Ended(Status::Fault));
+    ide.enterLesson("Host and device");
+    EXPECT_THAT(ide.run(), IsCorrect());
+    answerQuestions(0);
+    next();
+    answerQuestions(1);
+    next();
+    mark("Not yet");
+    ide.replaceInEditor("float shared", "__shared__ float shared");
+    waitForProblem("__local");
+    ide.replaceInEditor("__shared__", "__local");
+    mark("barrier");
+    ide.replaceInEditor("output[get", "barrier(CLK_LOCAL_MEM_FENCE); output[get");
+    mark("Passed");
+    next();
+    answerQuestions(3);
+    next();
+    ide.replaceInEditor("// Square one element.",
+                        "int i = threadIdx.x; output[i] = input[i] * input[i]");
+    waitForProblem("get_local_id(0)");
+    ide.replaceInEditor("threadIdx.x", "get_local_id(0)");
+    mark("Expected ';'");
+    ide.replaceInEditor("* input[i]", "* input[i];");
+    mark("Not yet");
+    ide.replaceInEditor("get_local_id", "get_global_id");
+    mark("Passed");
+    ide.click("All lessons");
+    see("5 of 19 passed");
+}
+
+TEST_F(Walk, ADeveloperMendsTunesComparesAndReports) {
+    files.write("weights.h", "#define THIRD (1.0f / 3)\r\n");
+    ide.drop(files.write(
+        "filters.cl", "#include \"weights.h\"\r\n"
+                      "kernel void clear(global float* data, int n) {\r\n\tif (get_global_id(0) < "
+                      "n) data[get_global_id(0)] = 0;\r\n}\r\n"
+                      "kernel void smooth(global const float* in, global float* out, int n) "
+                      "{\r\n\tint i = get_global_id(0);\r\n\tif (i >= n) return;\r\n"
+                      "\tout[i] = (in[i - 1] + in[i] + in[min(i + 1, n - 1)]) * THIRD;\r\n}\r\n"));
+    ide.settle();
+    QTest::keyClicks(&ide.find<QComboBox>("Kernel"), "s");
+    ide.settle();
+    EXPECT_THAT(ide.run().diagnostics, AllOf(Says("filters.cl:8: "), Says("in[-1]")));
+    ide.replaceInEditor("in[i - 1]", "in[max(i - 1, 0)]");
+    ide.finish("F7");
+    see("no faults found");
+    ide.finish("Ctrl+Shift+N");
+    see("The winner");
+    ide.finish("Ctrl+Shift+C");
+    see("basic-");
+    Ide::answerFileDialog(files / "report.html");
+    ide.click("Export a report, table or chart…");
+    EXPECT_THAT(files.read("report.html"),
+                AllOf(HasSubstr("basic"), HasSubstr("pthread"), HasSubstr("in[max(i - 1, 0)]")));
+    ide.press("Ctrl+S");
+    EXPECT_THAT(files.read("filters.cl"), HasSubstr("* THIRD;\r\n}\r\n"));
+}
+
+TEST_F(Walk, AnInstructorPresentsAndGrades) {
+    ide.choose("Transpose");
+    Ide::answerFileDialog(files / "transpose.cl");
+    ide.press("Ctrl+S");
+    ide.press("Ctrl+5");
+    const Lab& lab = ide.find<LabPanel>().lab();
+    Ide::waitFor([&] { return lab.setup() && lab.isIdle(); });
+    ide.click("Run All");
+    Ide::waitFor([&] { return lab.isIdle() && lab.points().size() > 2; });
+    ide.addScene("Sizes of groups");
+    ide.run();
+    ide.click("Warps");
+    ide.addScene("Coalescing");
+    ide.press("F4");
+    see("Sizes of groups");
+    ide.press("PgDown");
+    see("Coalescing");
+    see("transactions");
+    ide.press("Esc");
+
+    ide.enterLesson("Square an array");
+    Ide::answerFileDialog(files / "week.kilnlesson");
+    ide.choose("Hand Out This Lesson…");
+    EXPECT_THAT(files.read("week.kilnlesson"), StartsWith("PK"));
+    const auto answer = [&](const char* name, const std::string& body) {
+        return '"' +
+               files
+                   .write(name, "kernel void square(global const float* input, global float* "
+                                "output) { int i = get_global_id(0); " +
+                                    body + " }")
+                   .filename()
+                   .string() +
+               "\" ";
+    };
+    Ide::answerFileDialog(answer("right.cl", "output[i] = pown(input[i], 2);") +
+                          answer("wrong.cl", "output[i] = 2 * input[i];") +
+                          answer("broken.cl", "output[i] ="));
+    ide.choose("Grade Answers…");
+    see("1 of 3 passed");
+    Ide::answerFileDialog(files / "marks.csv");
+    ide.click("Export CSV…");
+    EXPECT_THAT(files.read("marks.csv"), AllOf(HasSubstr("right.cl,passed"), HasSubstr("wrong.cl,"),
+                                               HasSubstr("broken.cl,")));
+}
+
+TEST(Windows, TakeAndShowPointsUnderADecimalComma) {
+    const GermanLocale locale;
+    Scratch files;
+    Ide ide({files.write(
+        "k.cl", "kernel void k(global float* c, float x) { c[get_global_id(0)] = x * 0.5f; }")});
+    ide.setField({"steps", 0U, "args", "x"}, "2.5");
+    EXPECT_EQ(largestIn(ide.run(), Scalar::Float), 1.25);
+    ide.press("Ctrl+S");
+    EXPECT_THAT(files.read("k.kiln.toml"), HasSubstr("x = 2.5"));
+}
+
+TEST(Windows, TwoOnOneFileLoseNeitherOnesEdits) {
+    Scratch files;
+    const auto file =
+        files.write("k.cl", "kernel void k(global int* c) { c[get_global_id(0)] = 1; }");
+    Ide one({file}, files.folder());
+    one.replaceInEditor("= 1", "= 2");
+    Ide other({file}, files.folder());
+    other.replaceInEditor("= 1", "= 3");
+    other.press("Ctrl+S");
+    Ide::waitFor([&] { return one.visibleText().contains("Another program has changed k.cl"); });
+    EXPECT_EQ(largestIn(one.run(), Scalar::Int), 2);
+    EXPECT_EQ(largestIn(other.run(), Scalar::Int), 3);
+}
+
+} // namespace
+} // namespace kiln::test
