@@ -129,7 +129,7 @@ kiln_layer(workflow
             document.cpp explain.cpp history.cpp historykeeper.cpp historykeeper.h run.cpp setup.cpp
             inspector.cpp inspector.h lab.cpp lab.h placement.cpp recordings.cpp slide.cpp
             attempt.cpp course.cpp course.h generated.cpp grading.cpp portreview.cpp tools.cpp recovery.cpp recovery.h
-            capture.cpp extraction.cpp tracesession.cpp tracesession.h
+            capture.cpp commandline.cpp extraction.cpp tracesession.cpp tracesession.h
             livemode.cpp livemode.h marker.cpp scriptattempt.cpp
             studies.cpp studies.h tune.cpp tunefinal.cpp verdict.cpp workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h

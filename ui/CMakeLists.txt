@@ -23,7 +23,7 @@ add_library(kiln_ui STATIC
     workspace/bundled.cpp workspace/docks.cpp workspace/filecommands.cpp workspace/filespanel.cpp
     workspace/codecommands.cpp workspace/codemenu.cpp workspace/comeback.cpp workspace/portcommands.cpp
     workspace/hostcodepanel.cpp workspace/mainwindow.cpp workspace/menus.cpp workspace/notices.cpp
-    workspace/outputpanel.cpp workspace/problemspanel.cpp workspace/runbar.cpp)
+    workspace/outputpanel.cpp workspace/problemspanel.cpp workspace/runactions.cpp workspace/runbar.cpp)
 set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)
 kiln_embed(kiln_ui)
 target_include_directories(kiln_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -41,10 +41,6 @@ struct Capture {
 /// Refuses one whose program is not there, or whose project would replace another.
 [[nodiscard]] Result<void> checkRequest(const CaptureRequest& request);
 
-/// Splits a command as a shell does, with quotes, `~` and variables, and runs nothing.
-[[nodiscard]] Result<std::vector<std::string>> wordsOf(const std::string& commandLine);
-[[nodiscard]] std::string commandLineOf(const std::vector<std::string>& words);
-
 /// Runs a program with the capture layer in its ICD loader. It blocks.
 [[nodiscard]] Capture capture(const CaptureRequest& request);
 

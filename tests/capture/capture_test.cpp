@@ -1,7 +1,7 @@
 #include "exchange/trace.h"
 #include "measure/tracesummary.h"
 #include "support/scratch.h"
-#include "workflow/capture.h"
+#include "workflow/commandline.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

@@ -177,6 +177,11 @@ QString Ide::visibleText() {
 
 void Ide::answerFileDialog(const std::filesystem::path& file) {
     whenOpen<QFileDialog>([file](QFileDialog& dialog) {
+        // A name that it refuses must not hang the test.
+        QTimer::singleShot(std::chrono::seconds(10), &dialog, [] {
+            while (QWidget* open = QApplication::activeModalWidget())
+                open->close();
+        });
         auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
         name->setText(toQString(file));
         QTest::keyClick(name, Qt::Key_Return);

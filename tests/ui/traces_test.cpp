@@ -3,6 +3,7 @@
 #include "data/files.h"
 #include "support/madetrace.h"
 #include "traces/tracepanel.h"
+#include "workflow/commandline.h"
 
 namespace kiln::test {
 namespace {

@@ -80,18 +80,25 @@ TEST_F(Walk, ALearnerDoesFiveLessonsAndMakesTheUsualMistakes) {
 
 TEST_F(Walk, ADeveloperMendsTunesComparesAndReports) {
     files.write("weights.h", "#define THIRD (1.0f / 3)\r\n");
-    ide.drop(files.write(
-        "filters.cl", "#include \"weights.h\"\r\n"
-                      "kernel void clear(global float* data, int n) {\r\n\tif (get_global_id(0) < "
-                      "n) data[get_global_id(0)] = 0;\r\n}\r\n"
-                      "kernel void smooth(global const float* in, global float* out, int n) "
-                      "{\r\n\tint i = get_global_id(0);\r\n\tif (i >= n) return;\r\n"
-                      "\tout[i] = (in[i - 1] + in[i] + in[min(i + 1, n - 1)]) * THIRD;\r\n}\r\n"));
+    ide.drop(files.write("filters.cl", QString(R"(#include "weights.h"
+kernel void clear(global float* data, int n) {
+	if (get_global_id(0) < n) data[get_global_id(0)] = 0;
+}
+kernel void smooth(global const float* in, global float* out, int n) {
+	int i = get_global_id(0);
+	if (i >= n) return;
+	float window[3];
+	for (int j = 0; j <= 3; ++j) window[j] = in[clamp(i + j - 1, 0, n - 1)];
+	out[i] = (window[0] + window[1] + window[2]) * THIRD;
+}
+)")
+                                           .replace("\n", "\r\n")
+                                           .toStdString()));
     ide.settle();
     QTest::keyClicks(&ide.find<QComboBox>("Kernel"), "s");
     ide.settle();
-    EXPECT_THAT(ide.run().diagnostics, AllOf(Says("filters.cl:8: "), Says("in[-1]")));
-    ide.replaceInEditor("in[i - 1]", "in[max(i - 1, 0)]");
+    EXPECT_THAT(ide.run().diagnostics, AllOf(Says("filters.cl:9: "), Says("window")));
+    ide.replaceInEditor("<= 3", "!= 3");
     ide.finish("F7");
     see("no faults found");
     ide.finish("Ctrl+Shift+N");
@@ -101,7 +108,7 @@ TEST_F(Walk, ADeveloperMendsTunesComparesAndReports) {
     Ide::answerFileDialog(files / "report.html");
     ide.click("Export a report, table or chart…");
     EXPECT_THAT(files.read("report.html"),
-                AllOf(HasSubstr("basic"), HasSubstr("pthread"), HasSubstr("in[max(i - 1, 0)]")));
+                AllOf(HasSubstr("basic"), HasSubstr("pthread"), HasSubstr("j != 3")));
     ide.press("Ctrl+S");
     EXPECT_THAT(files.read("filters.cl"), HasSubstr("* THIRD;\r\n}\r\n"));
 }
@@ -136,7 +143,6 @@ TEST_F(Walk, AnInstructorPresentsAndGrades) {
                    .write(name, "kernel void square(global const float* input, global float* "
                                 "output) { int i = get_global_id(0); " +
                                     body + " }")
-                   .filename()
                    .string() +
                "\" ";
     };

@@ -80,6 +80,8 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
 
 private:
+    static constexpr int indentSpaces = 4;
+
     void applyTheme();
     void fitMargin();
     void setUpFolding();

@@ -7,6 +7,8 @@
 #include <ranges>
 
 // The changes to an editor's text that take several steps.
+#include <QRegularExpression>
+
 namespace kiln {
 
 void CodeEditor::changeAtOnce(const std::function<void()>& change) {
@@ -70,6 +72,34 @@ void CodeEditor::toggleComment() {
     for (TextEdit& insertion : insertions)
         insertion.offset += leastIndent;
     apply(removals.size() == insertions.size() ? removals : insertions);
+}
+
+/// A new line is indented like the one before, further after `{` and for the one statement of an
+/// `if` or a loop. A `}` goes back under its partner.
+void CodeEditor::indentAfter(int character) {
+    static const QRegularExpression head(
+        R"(^\s*(\}\s*)?(else|(else\s+)?(if|for|while)\s*(\((?:[^()]|(?-1))*\)))\s*$)");
+    const int line = caretLine();
+    if (character == (eolMode() == EolMac ? '\r' : '\n') && line > 0) {
+        int model = line - 1;
+        const bool opens = text(model).trimmed().endsWith('{') || text(model).contains(head);
+        while (text(line - 1).trimmed().endsWith(';') && model > 0 &&
+               text(model - 1).contains(head))
+            --model;
+        setIndentation(line, indentation(model) + (opens ? indentSpaces : 0));
+        SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_GETLINEINDENTPOSITION, line));
+    } else if (character == '{' && line > 0 && text(line).trimmed() == "{" &&
+               text(line - 1).contains(head)) {
+        setIndentation(line, indentation(line - 1));
+    } else if (character == '}' && text(line).trimmed() == "}") {
+        SendScintilla(SCI_COLOURISE, SendScintilla(SCI_GETENDSTYLED),
+                      SendScintilla(SCI_GETCURRENTPOS));
+        if (const long partner =
+                SendScintilla(SCI_BRACEMATCH, SendScintilla(SCI_GETCURRENTPOS) - 1, 0L);
+            partner >= 0)
+            setIndentation(
+                line, indentation(static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, partner))));
+    }
 }
 
 } // namespace kiln

@@ -141,7 +141,7 @@ void LessonPanel::grade() {
     for (const QString& name :
          entry == nullptr ? QStringList()
                           : QFileDialog::getOpenFileNames(
-                                this, tr("Answers to Grade"), {},
+                                this, tr("Answers to Grade"), m_files.startingFolder(),
                                 tr("Answers (*%1);;All files (*)").arg(qs(entry->lesson.ending()))))
         answers.push_back(toPath(name));
     if (!answers.empty() && openAnswer())

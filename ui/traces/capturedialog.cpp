@@ -1,6 +1,6 @@
 #include "traces/capturedialog.h"
 
-#include "workflow/extraction.h"
+#include "workflow/commandline.h"
 #include "workflow/workspace.h"
 
 #include <QDialogButtonBox>

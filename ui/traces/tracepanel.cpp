@@ -2,6 +2,7 @@
 
 #include "data/files.h"
 #include "traces/capturedialog.h"
+#include "workflow/commandline.h"
 #include "workflow/extraction.h"
 
 #include <QFileDialog>

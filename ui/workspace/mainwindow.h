@@ -42,6 +42,7 @@ protected:
 
 private:
     void addPanels();
+    /// It is in runactions.cpp.
     [[nodiscard]] RunActions makeRunActions();
     void fillPanel(const QString& title);
     void showTitle();
