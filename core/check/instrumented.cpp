@@ -107,8 +107,8 @@ std::uint32_t Instrumented::siteShift() const {
 }
 
 bool hasCompanion(const syntax::Type& type) {
-    using Kind = syntax::Type::Kind;
-    return type.kind == Kind::Pointer || type.kind == Kind::Image || type.kind == Kind::Sampler;
+    using enum syntax::Type::Kind;
+    return type.kind == Pointer || type.kind == Image || type.kind == Sampler;
 }
 
 tl::expected<std::shared_ptr<const Instrumented>, Diagnostic>

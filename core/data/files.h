@@ -38,7 +38,7 @@ private:
 
 /// A number that changes whenever the file does.
 [[nodiscard]] Result<std::int64_t> stampOf(const std::filesystem::path& file);
-enum class UserFolder : std::uint8_t { Settings, Data, Cache };
+enum class UserFolder : std::uint8_t { Config, Data, Cache };
 
 /// Kiln's folder of that kind, by the XDG rules. It need not exist.
 [[nodiscard]] std::filesystem::path userFolder(UserFolder kind);

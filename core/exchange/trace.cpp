@@ -14,7 +14,7 @@ namespace {
 constexpr int hostProcess = 1;
 constexpr int firstDeviceProcess = 2;
 
-std::string dumped(const nlohmann::json& json) {
+std::string jsonText(const nlohmann::json& json) {
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -26,14 +26,14 @@ public:
 
     void write(const Trace& trace) {
         m_stream << R"({"displayTimeUnit":"ns","traceEvents":[)" << '\n'
-                 << dumped({{"ph", "M"},
-                            {"name", "kiln_trace"},
-                            {"pid", hostProcess},
-                            {"args",
-                             {{"format", traceFormat},
-                              {"command", trace.command},
-                              {"folder", trace.folder},
-                              {"gaps", trace.gaps}}}});
+                 << jsonText({{"ph", "M"},
+                              {"name", "kiln_trace"},
+                              {"pid", hostProcess},
+                              {"args",
+                               {{"format", traceFormat},
+                                {"command", trace.command},
+                                {"folder", trace.folder},
+                                {"gaps", trace.gaps}}}});
         label("process_name", hostProcess, 0, "Host");
         for (std::size_t thread = 0; thread < m_timeline.threads.size(); ++thread)
             label("thread_name", hostProcess, thread, m_timeline.threads[thread]);
@@ -43,7 +43,7 @@ public:
         }
         for (std::size_t index = 0; const auto& [source, options] : m_timeline.programs)
             m_stream << ",\n"
-                     << dumped(
+                     << jsonText(
                             {{"ph", "M"},
                              {"name", "kiln_program"},
                              {"pid", hostProcess},
@@ -64,11 +64,11 @@ private:
     void label(const char* what, std::ptrdiff_t process, std::size_t thread,
                const std::string& name) {
         m_stream << ",\n"
-                 << dumped({{"ph", "M"},
-                            {"name", what},
-                            {"pid", process},
-                            {"tid", thread},
-                            {"args", {{"name", name}}}});
+                 << jsonText({{"ph", "M"},
+                              {"name", what},
+                              {"pid", process},
+                              {"tid", thread},
+                              {"args", {{"name", name}}}});
     }
 
     void flush() {
@@ -105,7 +105,7 @@ private:
                                  std::ptrdiff_t process, std::size_t thread) {
         return fmt::format(",\n"
                            R"({{"ph":"X","name":{},"cat":"{}","pid":{},"tid":{})",
-                           dumped(name), category, process, thread);
+                           jsonText(name), category, process, thread);
     }
 
     void writeCalls() {
@@ -126,7 +126,7 @@ private:
                 if (work.program != noIndex)
                     arguments["program"] = work.program;
                 frame->second = {openingOf(work.name, "host", hostProcess, work.thread),
-                                 R"(,"args":)" + dumped(arguments) + "}"};
+                                 R"(,"args":)" + jsonText(arguments) + "}"};
             }
             begin(frame->second, span.start, span.end);
             if (enqueues[index])
@@ -144,7 +144,7 @@ private:
         if (what.program != noIndex)
             arguments["program"] = what.program;
         return {openingOf(what.name, nameOf(what.kind), processOf(what.queue), what.queue),
-                "," + dumped(arguments).substr(1) + "}"};
+                "," + jsonText(arguments).substr(1) + "}"};
     }
 
     void writeEvents() {

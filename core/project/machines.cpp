@@ -29,7 +29,7 @@ Machine readMachine(TableReader table, const std::string& name) {
 } // namespace
 
 std::filesystem::path machinesFile() {
-    return userFolder(UserFolder::Settings) / "machines.toml";
+    return userFolder(UserFolder::Config) / "machines.toml";
 }
 
 std::vector<Machine> readMachines(Diagnostics& problems) {

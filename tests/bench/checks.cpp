@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int rounds = 3;
+constexpr int timings = 3;
 
 constexpr std::string_view stencil = R"(
 __kernel void stencil(__global const float* from, __global float* to, int side) {
@@ -63,10 +63,10 @@ void compareLaunches(const std::string& name, const std::filesystem::path& file,
         Samples plain;
         Samples checked;
         Samples simulated;
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < timings; ++round) {
             if (rig.simulator() != nullptr)
                 simulated.push_back(plainTime(rig, *setup, *rig.simulator()));
-            for (int repeat = 0; repeat < rounds; ++repeat) {
+            for (int repeat = 0; repeat < timings; ++repeat) {
                 plain.push_back(plainTime(rig, *setup, rig.device()));
                 checked.push_back(
                     inMilliseconds(checkSetup(setup, rig.device(), rig.pool(),
@@ -106,7 +106,7 @@ void compareCommands(test::Scratch& files) {
     const std::string source = files.read("matmul.cl");
     Samples kiln;
     Samples peer;
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < timings; ++round) {
         peer.push_back(timeOf([&] {
             std::ignore = test::execute("oclgrind", {"--data-races", "./a.out"}, files / "host");
         }));
