@@ -9,38 +9,44 @@
 // The functions that an ICD loader looks for in a layer.
 extern "C" {
 
-[[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info which, std::size_t size,
-                                                     void* value, std::size_t* written) {
+[[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info param_name,
+                                                     std::size_t param_value_size,
+                                                     void* param_value,
+                                                     std::size_t* param_value_size_ret) {
     constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (which != CL_LAYER_API_VERSION || (value != nullptr && size < sizeof version))
+    if (param_name != CL_LAYER_API_VERSION ||
+        (param_value != nullptr && param_value_size < sizeof version))
         return CL_INVALID_VALUE;
-    if (value != nullptr)
-        std::memcpy(value, &version, sizeof version);
-    if (written != nullptr)
-        *written = sizeof version;
+    if (param_value != nullptr)
+        std::memcpy(param_value, &version, sizeof version);
+    if (param_value_size_ret != nullptr)
+        *param_value_size_ret = sizeof version;
     return CL_SUCCESS;
 }
 
-[[gnu::visibility("default")]] cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* below,
-                                                  cl_uint* ownCount, const cl_icd_dispatch** own) {
+[[gnu::visibility("default")]] cl_int clInitLayer(cl_uint num_entries,
+                                                  const cl_icd_dispatch* target_dispatch,
+                                                  cl_uint* num_entries_ret,
+                                                  const cl_icd_dispatch** layer_dispatch_ret) {
     using namespace kiln::intercept;
     constexpr cl_uint known = sizeof(cl_icd_dispatch) / sizeof(void*);
     // A second loader in the process would get the first one's drivers.
     static bool taken = false;
     if (std::exchange(taken, true))
         return CL_INVALID_OPERATION;
-    std::memcpy(&next, below, std::min(count, known) * sizeof(void*));
+    std::memcpy(&next, target_dispatch, std::min(num_entries, known) * sizeof(void*));
     static const cl_icd_dispatch table = hookedTable();
-    *own = &table;
-    *ownCount = known;
+    *layer_dispatch_ret = &table;
+    *num_entries_ret = known;
     return CL_SUCCESS;
 }
 
 // Newer loaders, such as that in PyOpenCL's wheels, take only layers that have these two.
 [[gnu::visibility("default")]] cl_int
-clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* below, cl_uint* ownCount,
-                          const cl_icd_dispatch** own, const cl_properties* /*properties*/) {
-    return clInitLayer(count, below, ownCount, own);
+clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                          cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret,
+                          const cl_properties* /*properties*/) {
+    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
 }
 
 [[gnu::visibility("default")]] cl_int clDeinitLayer() {

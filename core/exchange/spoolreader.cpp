@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace kiln {
@@ -259,11 +260,10 @@ void dropUnfinished(Trace& trace) {
     const auto first = std::ranges::find_if(timeline.events, isUnfinished);
     if (first == timeline.events.end())
         return;
-    trace.gaps.push_back(
-        fmt::format("Only the call is shown for {} whose end was not seen. The last is {}.",
-                    counted(std::ranges::count_if(timeline.events, isUnfinished), "command"),
-                    std::find_if(timeline.events.rbegin(), timeline.events.rend(), isUnfinished)
-                        ->what->title()));
+    trace.gaps.push_back(fmt::format(
+        "Only the call is shown for {} whose end was not seen. The last is {}.",
+        counted(std::ranges::count_if(timeline.events, isUnfinished), "command"),
+        std::ranges::find_if(timeline.events | std::views::reverse, isUnfinished)->what->title()));
     std::vector<std::uint32_t> moved;
     moved.reserve(timeline.events.size());
     for (std::uint32_t kept = 0; const Event& event : timeline.events)

@@ -22,6 +22,7 @@ struct Entry {
     const char* name;
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define KILN_ENTRY(function)                                                                       \
     Entry<&cl_icd_dispatch::function> {                                                            \
         table, #function                                                                           \

@@ -139,8 +139,9 @@ private:
                             : span.isCall ? m_theme.of(timeline.host[span.index].what->activity)
                                           : m_theme.of(command->kind);
         m_painter.fillRect(area, fill);
-        if (!span.isCall &&
-            !(m_crowded = m_crowded || count > 1 || m_commandsInSight.size() == mostLinked))
+        m_crowded =
+            m_crowded || (!span.isCall && (count > 1 || m_commandsInSight.size() == mostLinked));
+        if (!span.isCall && !m_crowded)
             m_commandsInSight.push_back(span.index);
         if (count > 1 || area.width() < 28)
             return;

@@ -179,8 +179,7 @@ Outcome<ProcessResult> runToEnd(const std::filesystem::path& program,
 }
 
 std::filesystem::path workerProgram() {
-    const auto beside =
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename("kiln-worker");
+    auto beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename("kiln-worker");
     Dl_info library{};
     if (std::error_code ignored; std::filesystem::exists(beside, ignored) ||
                                  dladdr(reinterpret_cast<void*>(&workerProgram), &library) == 0)
