@@ -32,6 +32,13 @@ inline double numberIn(JsonValue json) {
                             : valueOr<double>(json, NAN);
 }
 
+inline std::uint64_t wholeIn(JsonValue json, std::uint64_t otherwise) {
+    constexpr double largest = 0x1p63;
+    const double number = json.is_uint64() ? NAN : numberIn(json);
+    return valueOr(json, number >= 0 && number < largest ? static_cast<std::uint64_t>(number)
+                                                         : otherwise);
+}
+
 template <class Visit>
 void forEachIn(const std::optional<JsonValue>& json, Visit visit) {
     if (simdjson::dom::array list; json && json->get(list) == simdjson::SUCCESS)
@@ -95,7 +102,7 @@ struct TraceItem {
             else if (key == "dur")
                 duration = numberIn(value);
             else if (key == "bind_id")
-                link = valueOr<std::uint64_t>(value, noIndex);
+                link = wholeIn(value, noIndex);
             else if (key == "args" && value.is_object())
                 readArguments(arguments.emplace(value.get_object().value_unsafe()));
         }
@@ -108,13 +115,13 @@ struct TraceItem {
             else if (key == "submit_us")
                 submit = numberIn(value);
             else if (key == "bytes")
-                bytes = valueOr<std::uint64_t>(value, 0);
+                bytes = wholeIn(value, 0);
             else if (key == "activity")
                 activity = textIn(value);
             else if (key == "program")
-                program = valueOr<std::uint64_t>(value, noIndex);
+                program = wholeIn(value, noIndex);
             else if (key == "id")
-                link = valueOr<std::uint64_t>(value, link);
+                link = wholeIn(value, link);
             else if (key == "trusted")
                 trusted = valueOr(value, true);
             else if (key == "global")

@@ -168,9 +168,7 @@ private:
         thread = {std::trunc(thread.number), thread.text == item.name ? "" : thread.text};
         const std::uint32_t queue = m_queues.try_emplace(item.track, m_queues.size()).first->second;
         for (const auto* list : {&item.global, &item.local, &item.offset}) {
-            forEachIn(*list, [this](JsonValue size) {
-                extendKey(m_key, valueOr<std::uint64_t>(size, 0));
-            });
+            forEachIn(*list, [this](JsonValue size) { extendKey(m_key, wholeIn(size, 0)); });
             m_key += '|';
         }
         Event& event = m_builder.addEvent(extendKey(m_key, queue, kind), [&] {
@@ -182,9 +180,8 @@ private:
             for (const auto& [list, sizes] : {std::pair(&item.global, &what.shape.global),
                                               {&item.local, &what.shape.local},
                                               {&item.offset, &what.shape.offset}})
-                forEachIn(*list, [kept = sizes](JsonValue size) {
-                    kept->push_back(valueOr<std::uint64_t>(size, 0));
-                });
+                forEachIn(*list,
+                          [kept = sizes](JsonValue size) { kept->push_back(wholeIn(size, 0)); });
             if (what.shape.local.size() != what.shape.global.size() ||
                 std::ranges::count(what.shape.local, 0) > 0)
                 what.shape.local.clear();
@@ -196,9 +193,8 @@ private:
         event.trusted = item.trusted;
         event.call = item.link;
         forEachIn(item.after, [this](JsonValue other) {
-            m_timeline.waits.push_back(
-                {static_cast<std::uint32_t>(m_timeline.events.size() - 1),
-                 static_cast<std::uint32_t>(valueOr<std::uint64_t>(other, noIndex))});
+            m_timeline.waits.push_back({static_cast<std::uint32_t>(m_timeline.events.size() - 1),
+                                        static_cast<std::uint32_t>(wholeIn(other, noIndex))});
         });
     }
 

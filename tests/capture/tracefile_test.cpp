@@ -3,6 +3,7 @@
 #include "support/madetrace.h"
 #include "support/scratch.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -31,7 +32,8 @@ TEST_F(TraceFiles, ComeBackAsTheyWereInAnyLayout) {
     const std::string text = textOf(madeTrace(3000));
     const auto json = nlohmann::json::parse(text);
     for (const std::string& layout :
-         {text, json.dump(), json.dump(2), "\xEF\xBB\xBF" + json["traceEvents"].dump(1, '\t')})
+         {text, json.dump(), json.dump(2), "\xEF\xBB\xBF" + json["traceEvents"].dump(1, '\t'),
+          boost::replace_all_copy(text, ":4096", ":\"4096.0\"")})
         EXPECT_TRUE(textOf(read(layout).value()) == text);
 }
 

@@ -168,6 +168,18 @@ TEST(Windows, TakeAndShowPointsUnderADecimalComma) {
     EXPECT_THAT(files.read("k.kiln.toml"), HasSubstr("x = 2.5"));
 }
 
+TEST(Windows, ListOnlyTheStartOfAVeryLongProjectAndRunItAll) {
+    Scratch files;
+    std::string project = "sources = ['k.cl']\nbuffers.c.shape = [1]\n";
+    for (int step = 0; step < 500; ++step)
+        project += "[[steps]]\nkernel = 'k'\nglobal = [1]\nargs.c = 'c'\n";
+    files.write("k.kiln.toml", project);
+    Ide ide({files.write("k.cl", "kernel void k(global int* c) { ++c[0]; }")});
+    EXPECT_LT(ide.find<LaunchPanel>().findChildren<RowWidget*>().size(), 200);
+    ide.setField({"steps", 0U, "global"}, "2 - 1");
+    EXPECT_EQ(largestIn(ide.run(), Scalar::Int), 500);
+}
+
 TEST(Windows, TwoOnOneFileLoseNeitherOnesEdits) {
     Scratch files;
     const auto file =

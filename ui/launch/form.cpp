@@ -1,4 +1,3 @@
-#include "data/text.h"
 #include "launch/formbuilder.h"
 
 #include "data/text.h"
@@ -7,6 +6,30 @@ namespace kiln {
 namespace {
 
 using Kind = FormRow::Kind;
+
+/// Each row is a widget, and thousands of those would hold up the window.
+std::vector<FormRow> shortened(std::vector<FormRow> all) {
+    constexpr std::size_t mostInSection = 150;
+    std::vector<FormRow> kept;
+    std::size_t section = 0;
+    bool isCut = false;
+    for (FormRow& row : all) {
+        if (row.kind == Kind::Section) {
+            section = kept.size();
+            isCut = false;
+        } else if (!isCut && kept.size() - section > mostInSection &&
+                   (row.kind == Kind::Heading || kept.size() - section > 2 * mostInSection)) {
+            isCut = true;
+            kept.push_back({.kind = Kind::Heading,
+                            .path = {kept[section].label.toStdString()},
+                            .label = QObject::tr("And more"),
+                            .note = QObject::tr("View > Set-up as Text has them all.")});
+        }
+        if (!isCut)
+            kept.push_back(std::move(row));
+    }
+    return kept;
+}
 
 void addParameters(FormBuilder& form) {
     const auto list = FormBuilder::root() / &Project::parameters;
@@ -92,7 +115,7 @@ std::vector<FormRow> buildForm(const Project& project, const Setup& setup,
     addQueues(form);
     addProgram(form);
 
-    std::vector<FormRow> rows = std::move(form.rows());
+    std::vector<FormRow> rows = shortened(std::move(form.rows()));
     for (const auto& [field, reason] : setup.guesses) {
         FormRow* row = rowFor(rows, field);
         // An argument that only names a guessed parameter or buffer has its reason there.
