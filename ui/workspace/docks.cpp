@@ -160,8 +160,11 @@ void Docks::updateTitleBars() {
         for (QWidget* bar : {entry.noTitle, entry.titleBar})
             bar->setVisible(bar == entry.dock->titleBarWidget());
     }
-    for (QTabBar* bar : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+    for (QTabBar* bar : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
         bar->setExpanding(false);
+        bar->setElideMode(Qt::ElideNone);
+        bar->setUsesScrollButtons(true);
+    }
 }
 
 const Docks::Entry& Docks::entryOf(const LazyPanel* panel) const {
