@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t mostRows = 12;
 constexpr std::size_t mostSpecks = 150;
+constexpr double leastGap = 0.03;
 
 std::string brief(double number) {
     return number >= 1000 ? formatBriefly(static_cast<std::uint64_t>(number))
@@ -53,8 +54,12 @@ Chart barsOf(const Study& study, bool withTransfers) {
                  Mark::series(part),
                  fmt::format("{}: {}", chart.legend[part].first, formatDuration(parts.at(part)))});
         }
+        const bool isClose =
+            withTransfers &&
+            std::abs(std::log(result->speedUpWithTransfers(*rows.front()))) < leastGap;
         const std::string gap =
             !result->relative ? ""
+            : isClose         ? " · unclear"
             : withTransfers && (result->relative->verdict != Speed::Unclear ||
                                 result->device != rows.front()->device)
                 ? " · " + describeSpeedUp(result->speedUpWithTransfers(*rows.front()))
@@ -104,8 +109,12 @@ Chart curvesOf(const Study& study, bool withTransfers) {
     double bottom = INFINITY;
     for (const auto& series : study.series()) {
         const Mark::Ink ink = Mark::series(chart.legend.size());
-        chart.legend.emplace_back(study.nameOf(*series.front()), ink);
-        Mark line{Mark::Shape::Line, {}, ink};
+        const bool isInkTaken = std::ranges::count(chart.legend, ink, [](const auto& entry) {
+                                    return entry.second;
+                                }) > 0;
+        chart.legend.emplace_back(study.nameOf(*series.front()) + (isInkTaken ? ", dashed" : ""),
+                                  ink);
+        Mark line{isInkTaken ? Mark::Shape::DashedLine : Mark::Shape::Line, {}, ink};
         for (const Measurement* result : series) {
             const auto point =
                 line.points.emplace_back(toDouble(sizes.values[result->position.front()]),

@@ -97,9 +97,10 @@ ResultTable tableOf(const Study& study) {
         column("What", '<', [&](const Measurement& result) { return study.nameOf(result); });
     timed("Kernels", '>', [](const Measurement& result) { return describe(*result.timing); });
     if (study.kind != Study::Kind::Slider)
-        timed(tuning ? "Beside the start" : "Beside the first", '<', [](const Measurement& result) {
-            return result.relative ? describe(*result.relative) : "";
-        });
+        timed(tuning ? "Beside the project" : "Beside the first", '<',
+              [](const Measurement& result) {
+                  return result.relative ? describe(*result.relative) : "";
+              });
     if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes) {
         timed("Upload", '>',
               [](const Measurement& result) { return formatDuration(result.upload); });

@@ -60,7 +60,7 @@ std::vector<std::string> concludeSizes(const Study& study) {
             fmt::format("{} ≈ {}", study.axes.front().name, roughly(std::max(1.0, even.size)));
         const std::array<std::string, 5> where{"from " + size + " on", "up to " + size,
                                                "at every size", "wherever the gap is clear",
-                                               "clearly at no size"};
+                                               "nowhere by a clear gap"};
         sentences.push_back(fmt::format("{}, {} leads {}.",
                                         even.withTransfers ? "With transfers" : "By kernel time",
                                         even.name, where.at(static_cast<std::size_t>(even.kind))));
@@ -127,10 +127,16 @@ std::string Study::nameOf(const Measurement& result) const {
         return other.device != result.device &&
                briefDeviceName(other.device) == briefDeviceName(result.device);
     });
-    return differs(&Measurement::device)
-               ? fmt::format("{} on {}", result.variant,
-                             ambiguous ? result.device : briefDeviceName(result.device))
-               : result.variant;
+    // PoCL's devices differ in the driver's name, which comes first.
+    const std::string driver = result.device.substr(0, result.device.find('-'));
+    const bool driverTells = std::ranges::none_of(results, [&](const Measurement& other) {
+        return other.device != result.device && other.device.starts_with(driver);
+    });
+    return differs(&Measurement::device) ? fmt::format("{} on {}", result.variant,
+                                                       !ambiguous ? briefDeviceName(result.device)
+                                                       : driverTells ? driver
+                                                                     : result.device)
+                                         : result.variant;
 }
 
 std::string Study::settingsOf(const Measurement& result) const {
@@ -209,6 +215,8 @@ std::vector<std::string> conclusionsOf(const Study& study) {
             !unclear && (result.relative->verdict == Speed::Faster ? whole < 0.75 : whole > 1.33);
         if ((result.device != first->device || turns) && !cores && std::max(whole, 1 / whole) > 1.1)
             sentence += "; with transfers, " + describeSpeedUp(whole);
+        else if (result.device != first->device && !unclear && !cores)
+            sentence += ", in its kernels";
         sentences.push_back(sentence + ".");
     }
     return sentences;

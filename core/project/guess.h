@@ -5,6 +5,9 @@
 
 namespace kiln {
 
+/// It ends the reason for a guess that makes room for what may be a mistake.
+constexpr std::string_view doubtfulGuess = "; is that meant?";
+
 /// A project with its gaps filled.
 struct Completed {
     Project project;

@@ -73,7 +73,8 @@ public:
             explain(path / "local", m_sizing.localReason);
         if (m_sizing.offset != 0 && launch.offset.empty()) {
             launch.offset.assign(launch.global.size(), {std::to_string(m_sizing.offset)});
-            explain(path / "offset", "an index reaches below the id, and nothing guards it");
+            explain(path / "offset", "an index reaches below the id, and nothing guards it" +
+                                         std::string(doubtfulGuess));
         }
     }
 
@@ -194,7 +195,16 @@ private:
         } else {
             std::ranges::transform(m_sizing.extents[index].shape, std::back_inserter(buffer.shape),
                                    [this](const Formula& size) { return written(size); });
-            explain(path / "shape", shapeReason(index));
+            const bool overhangs = std::ranges::any_of(buffer.shape, [](const Expression& size) {
+                const std::size_t plus = size.text.rfind(" + ");
+                return plus != std::string::npos && parseNumber(size.text.substr(plus + 3));
+            });
+            explain(path / "shape",
+                    overhangs
+                        ? fmt::format(
+                              "`{}` needs {} elements, as an index reaches past the usual end{}",
+                              name, joinExpressions(buffer.shape), doubtfulGuess)
+                        : shapeReason(index));
             if (!argument.type)
                 buffer.type = ElementType{Scalar::UChar};
         }

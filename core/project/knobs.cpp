@@ -80,7 +80,9 @@ void addLaunchKnobs(const LaunchStep& launch, const LaunchShape& shape, const De
 std::string Knob::label() const {
     if (role == Role::Other)
         return name;
-    const char* size = role == Role::Local ? "Local size" : "Global size";
+    const char* size = role == Role::Local ? "Local size"
+                       : dimension         ? "Global size"
+                                           : "Problem size";
     return dimension ? fmt::format("{} {}", size, name.back()) : fmt::format("{} ({})", size, name);
 }
 

@@ -130,6 +130,8 @@ CheckReport checkSetup(std::shared_ptr<const Setup> setup, const Device& device,
             CheckReport report =
                 finishCheck(tried, prepareCheck(*tried, device, request), request, *worker, watch);
             report.device = device.name;
+            if (report.status == Status::BuildError)
+                report.diagnostics = reconcile(tried->analysis.diagnostics, report.diagnostics);
             append(report.diagnostics, report.status == Status::BuildError
                                            ? describeOffers(tried->offers)
                                            : tried->problems);

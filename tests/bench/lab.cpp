@@ -100,10 +100,10 @@ void reportModel(Rig& rig, const std::string& name, const Setup& setup) {
 } // namespace
 
 void sliders() {
-    for (const auto& [example, names] :
-         std::map<std::string, QStringList>{{"transpose", {"Local size (WIDE)", "Global size (N)"}},
-                                            {"reduce", {"Local size (WG)", "Global size (N)"}},
-                                            {"matmul", {"Local size (TILE)", "Global size (N)"}}}) {
+    for (const auto& [example, names] : std::map<std::string, QStringList>{
+             {"transpose", {"Local size (WIDE)", "Problem size (N)"}},
+             {"reduce", {"Local size (WG)", "Problem size (N)"}},
+             {"matmul", {"Local size (TILE)", "Problem size (N)"}}}) {
         const test::Scratch cache;
         const test::Environment cold("XDG_CACHE_HOME", cache.folder());
         test::Ide ide({test::examplePath(example)});

@@ -23,7 +23,7 @@ TEST(Running, TheFirstStartIsOneKeyFromACorrectResult) {
     EXPECT_THAT(ide.visibleText(),
                 AllOf(Shows("Build"), Shows("First launch"), Shows("Transfers"), Shows("Kernel")));
     ide.replaceInEditor("Squaring", "x");
-    EXPECT_THAT(ide.find<Label>("Verdict").text(), Shows("edited since"));
+    EXPECT_THAT(ide.find<Label>("Verdict").text(), Shows("changed since"));
 }
 
 TEST(Running, NeverLoadsOpenClIntoTheIde) {

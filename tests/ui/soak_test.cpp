@@ -164,7 +164,7 @@ private:
         const auto source = m_sources.find(tabs().currentFile());
         const QString verdict = m_ide.find<Label>("Verdict").text();
         if (source == m_sources.end() || !verdict.startsWith("ran") ||
-            verdict.contains("edited since"))
+            verdict.contains("changed since"))
             return;
         ++currentResults;
         ASSERT_EQ(largestIn(*report, Scalar::Int), source->second.typed.stamp)

@@ -70,7 +70,7 @@ TEST_F(Measuring, ComparesKernelsOverSizesAndExportsTheResult) {
 
     ide.replaceInEditor("2 * a[i]", "a[i] * 2");
     tableOf<ComparePanel>();
-    EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("Edited since"));
+    EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("Changed since"));
 }
 
 TEST_F(Measuring, StopsResumesAndAppliesASearch) {

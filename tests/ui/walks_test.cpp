@@ -67,13 +67,15 @@ TEST_F(Walk, ALearnerDoesFiveLessonsAndMakesTheUsualMistakes) {
     next();
     ide.replaceInEditor("// Square one element.",
                         "int i = threadIdx.x; output[i] = input[i] * input[i]");
-    waitForProblem("get_local_id(0)");
+    mark("get_local_id(0)");
     ide.replaceInEditor("threadIdx.x", "get_local_id(0)");
     mark("Expected ';'");
     ide.replaceInEditor("* input[i]", "* input[i];");
     mark("Not yet");
     ide.replaceInEditor("get_local_id", "get_global_id");
     mark("Passed");
+    ide.replaceInEditor("* input[i]", "* input[i] + 1");
+    see("Changed since. Passed");
     ide.click("All lessons");
     see("5 of 19 passed");
 }
@@ -178,6 +180,13 @@ TEST(Windows, ListOnlyTheStartOfAVeryLongProjectAndRunItAll) {
     EXPECT_LT(ide.find<LaunchPanel>().findChildren<RowWidget*>().size(), 200);
     ide.setField({"steps", 0U, "global"}, "2 - 1");
     EXPECT_EQ(largestIn(ide.run(), Scalar::Int), 500);
+}
+
+TEST(Windows, SayWhereAGuessLeavesRoomForAMistake) {
+    Scratch files;
+    Ide ide({files.write("k.cl", "kernel void k(global const int* in, global int* out, int n) { "
+                                 "int i = get_global_id(0); if (i < n) out[i] = in[i + 1]; }")});
+    EXPECT_THAT(ide.bench().problems(), Says("`in` needs n + 1 elements"));
 }
 
 TEST(Windows, TwoOnOneFileLoseNeitherOnesEdits) {

@@ -5,6 +5,8 @@
 
 #include <QEvent>
 
+#include <fmt/format.h>
+
 namespace kiln {
 namespace {
 
@@ -20,6 +22,7 @@ QString headingHtml(const QString& title, const QString& introduction) {
 
 /// Empty if nothing in it is wanted.
 QString familyHtml(const reference::Family& family, const QString& wanted) {
+    constexpr std::size_t mostSpelledOut = 8;
     const reference::Entry* exact = reference::find(wanted.toStdString());
     QString entries;
     for (const reference::Entry& entry : family.entries) {
@@ -30,7 +33,10 @@ QString familyHtml(const reference::Family& family, const QString& wanted) {
                              : !has(entry.explanation) && std::ranges::none_of(entry.names, has))
             continue;
         entries += QString("<p style='margin:9px 0 1px'>%1</p><p style='margin:0 0 0 12px'>%2</p>")
-                       .arg(codeHtml(entry.pattern, colors().function),
+                       .arg(codeHtml(entry.isFunction() || entry.names.size() > mostSpelledOut
+                                         ? entry.pattern
+                                         : fmt::format("{}", fmt::join(entry.names, ", ")),
+                                     colors().function),
                             qs(entry.explanation).toHtmlEscaped());
     }
     return entries.isEmpty() ? entries
@@ -67,7 +73,7 @@ ReferencePanel::ReferencePanel() {
     m_text->setFrameShape(QFrame::NoFrame);
     m_text->setAccessibleName(tr("Reference"));
     m_text->document()->setDocumentMargin(10);
-    stack(content(), {row({m_family, m_wanted}), m_text});
+    stack(content(), {row({m_family}, {8, 4, 8, 0}), row({m_wanted}), m_text});
     connect(m_wanted, &QLineEdit::textChanged, this, &LazyPanel::invalidate);
     connect(m_family, &QComboBox::activated, this, [this] { search({}); });
 }

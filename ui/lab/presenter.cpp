@@ -41,12 +41,17 @@ Presenter::Presenter(QMainWindow& window, Workbench& bench, Docks& docks, Editor
     m_bar->addWidget(strip);
     window.addToolBar(m_bar);
     m_bar->hide();
-    connect(&bench, &Workbench::stateChanged, this, [this] {
+    const auto showVerdict = [this] {
         const auto& report = m_bench.report();
-        m_verdict->setText(report && !m_bench.isReportStale() ? qs(headline(*report)) + "   "
-                                                              : QString());
+        // The lab has times of its own, for its sliders' values.
+        m_verdict->setText(report && !m_bench.isReportStale() && !m_lab.isInSight()
+                               ? qs(headline(*report)) + "   "
+                               : QString());
         m_verdict->setColor(report && report->status != Status::Ok ? &Colors::bad : &Colors::text);
-    });
+    };
+    connect(&bench, &Workbench::stateChanged, this, showVerdict);
+    connect(qobject_cast<QDockWidget*>(m_lab.parentWidget()), &QDockWidget::visibilityChanged, this,
+            showVerdict);
 }
 
 Presenter::~Presenter() {

@@ -125,7 +125,7 @@ std::vector<FormRow> buildForm(const Project& project, const Setup& setup,
             field[field.size() - 2] == FieldKey("args");
         if (row != nullptr && !names) {
             row->guessed = true;
-            row->note = QObject::tr("Guessed: %1").arg(qs(reason));
+            row->note = sentence("Guessed: " + reason);
         }
     }
     for (const Diagnostic& problem : problems) {

@@ -162,6 +162,14 @@ void LessonPage::report(const QString& failure) {
     m_mark->show();
 }
 
+void LessonPage::outdateMark() {
+    if (const QString since = tr("Changed since. ");
+        m_questions.empty() && !m_mark->text().startsWith(since)) {
+        m_mark->setText(since + m_mark->text());
+        m_mark->setColor(&Colors::dim);
+    }
+}
+
 void LessonPage::showPassed(const QString& message) {
     report(message);
     m_mark->setColor(&Colors::good);

@@ -23,6 +23,8 @@ public:
 
     void present(const Lesson& lesson, bool isLast);
     void check();
+    /// The last mark is no longer that of the answer as it stands.
+    void outdateMark();
     void report(const QString& failure);
 
 private:

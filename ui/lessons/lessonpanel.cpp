@@ -23,6 +23,7 @@ LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selec
           m_course, selection,
           {showPanel, [this] { return openAnswer(); }, [this] { enter(*m_open + 1); }})) {
     setMinimumWidth(120);
+    connect(&bench, &Workbench::revised, m_page, &LessonPage::outdateMark);
     m_list->setAccessibleName(tr("Lessons"));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setHeaderHidden(true);

@@ -147,7 +147,7 @@ void ResultsView::adopt(const Findings& findings, bool stale) {
                            problems.join('\n'));
     m_findings = findings;
     const QString text = findings.conclusions.mid(0, mostSentences).join(' ');
-    m_conclusions->setText(stale ? tr("Edited since. %1").arg(text) : text);
+    m_conclusions->setText(stale ? tr("Changed since. %1").arg(text) : text);
     m_conclusions->setColor(stale ? &Colors::dim : &Colors::text);
     m_conclusions->setHidden(m_conclusions->text().isEmpty());
     m_note->setText(problems.join('\n'));

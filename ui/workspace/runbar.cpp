@@ -118,7 +118,7 @@ void RunBar::showReport(const RunReport& report) {
     const bool fine = report.status == Status::Ok;
     const bool neutral = report.status == Status::Stopped || (fine && !report.verified());
     const bool stale = m_bench.isReportStale();
-    present(stale ? text + tr(" · edited since") : text,
+    present(stale ? text + tr(" · changed since") : text,
             neutral ? "note"
             : fine  ? "correct"
                     : "error",
@@ -135,7 +135,7 @@ void RunBar::showReport(const RunReport& report) {
 void RunBar::showCheck(const CheckReport& report) {
     const bool stale = m_bench.currentCheck() == nullptr;
     const bool failed = report.status != Status::Ok;
-    present(qs(headline(report)) + (stale ? tr(" · edited since") : QString()),
+    present(qs(headline(report)) + (stale ? tr(" · changed since") : QString()),
             report.isClean() ? "correct"
             : failed         ? "error"
                              : "warning",
