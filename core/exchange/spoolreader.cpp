@@ -103,7 +103,7 @@ private:
 
     void add(spool::Name /*record*/, std::string_view tail) { m_names.emplace_back(tail); }
     void add(const spool::Queue& record, std::string_view tail) {
-        m_queues.push_back({record.device, record.inOrder, std::string(tail)});
+        m_queues.push_back({record.device, record.inOrder != 0, std::string(tail)});
     }
     void add(spool::Program /*record*/, std::string_view tail) {
         m_programs.emplace_back(m_sources.try_emplace(std::string(tail)).first, noIndex);
@@ -191,14 +191,14 @@ private:
 
     void add(const spool::Command& command, std::string_view tail) {
         KnownQueue& queue = m_queues.at(command.queue);
-        const std::uint32_t call = addCall(command.call, command.blocks, noIndex);
-        if (!command.work) {
+        const std::uint32_t call = addCall(command.call, command.blocks != 0, noIndex);
+        if (command.isMarker != 0) {
             m_commands.push_back({queue.lastEvent});
             return;
         }
         if (queue.index == noIndex)
             addLane(queue);
-        const EventKind kind = std::min(*command.work, EventKind::Map);
+        const EventKind kind = std::min(command.work, EventKind::Map);
         const auto kernel = reinterpret_cast<std::uintptr_t>(
             command.kernel != spool::none ? m_kernels.at(command.kernel) : nullptr);
         m_key.clear();

@@ -180,7 +180,7 @@ constexpr auto describeTask = [](spool::Command& command, const auto&) {
     command.global = command.local = {1};
 };
 
-constexpr auto describeMarker = [](spool::Command&, const auto&) {};
+constexpr auto describeMarker = [](spool::Command& command, const auto&) { command.isMarker = 1; };
 
 void hookCommands(cl_icd_dispatch& table) {
     using enum EventKind;

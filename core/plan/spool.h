@@ -20,6 +20,9 @@ constexpr std::int32_t unknownError = 1;
 constexpr auto ending = ".spool";
 constexpr std::uint32_t none = UINT32_MAX;
 
+/// Unlike a `bool`, it may hold any byte that a stray store has left.
+using Flag = std::uint8_t;
+
 enum class Kind : std::uint8_t {
     End,
     Name,
@@ -53,7 +56,7 @@ struct Name {
 struct Queue {
     static constexpr Kind kind = Kind::Queue;
     std::uint64_t device = 0;
-    bool inOrder = true;
+    Flag inOrder = 1;
 };
 
 /// The tail is the source, if it was made from one.
@@ -86,9 +89,10 @@ struct Command {
     Call call;
     std::uint32_t queue = 0;
     std::uint32_t kernel = none;
-    /// A marker or a barrier has none.
-    std::optional<EventKind> work;
-    bool blocks = false;
+    EventKind work = EventKind::Kernel;
+    /// A marker or a barrier, which has no work.
+    Flag isMarker = 0;
+    Flag blocks = 0;
     std::uint8_t dimensions = 0;
     /// Zeros where none were given.
     std::array<std::uint64_t, 3> global{};
@@ -116,8 +120,8 @@ struct Argument {
     std::array<std::uint64_t, 3> region{};
     std::uint32_t order = 0;
     std::uint32_t channel = 0;
-    bool normalized = false;
-    bool linear = false;
+    Flag normalized = 0;
+    Flag linear = 0;
     std::uint32_t addressing = 0;
 };
 

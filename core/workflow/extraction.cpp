@@ -88,10 +88,11 @@ public:
         if (wanted.kind == ArgumentKind::Sampler && given.type == CapturedType::Sampler &&
             given.addressing < addressingNames.size())
             return ArgumentSpec{
-                wanted.name, Expressions{{Sampler{
-                                 given.normalized,
-                                 static_cast<Sampler::Addressing>(given.addressing), given.linear}
-                                              .name()}}};
+                wanted.name,
+                Expressions{
+                    {Sampler{given.normalized != 0,
+                             static_cast<Sampler::Addressing>(given.addressing), given.linear != 0}
+                         .name()}}};
         if (wanted.kind == ArgumentKind::Buffer && given.type != CapturedType::Unknown &&
             bytes.find_first_not_of('\0') == std::string::npos)
             return ArgumentSpec{wanted.name, Expressions{{"null"}}};

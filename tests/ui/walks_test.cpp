@@ -106,11 +106,12 @@ kernel void smooth(global const float* in, global float* out, int n) {
     ide.finish("Ctrl+Shift+N");
     see("The winner");
     ide.finish("Ctrl+Shift+C");
-    see("basic-");
+    const std::vector<Device>& both = ide.bench().inventory()->devices;
+    see(qs(both.at(1).name));
     Ide::answerFileDialog(files / "report.html");
     ide.click("Export a report, table or chart…");
     EXPECT_THAT(files.read("report.html"),
-                AllOf(HasSubstr("basic"), HasSubstr("pthread"), HasSubstr("j != 3")));
+                AllOf(HasSubstr(both[0].name), HasSubstr(both[1].name), HasSubstr("j != 3")));
     ide.press("Ctrl+S");
     EXPECT_THAT(files.read("filters.cl"), HasSubstr("* THIRD;\r\n}\r\n"));
 }

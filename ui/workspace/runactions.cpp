@@ -49,10 +49,8 @@ RunActions MainWindow::makeRunActions() {
          {std::pair(actions.run, &Workbench::run), std::pair(actions.check, &Workbench::check),
           std::pair(actions.stop, &Workbench::stop)}) {
         action->setIconVisibleInMenu(false);
-        connect(action, &QAction::triggered, this, [this, start = job] {
-            m_launch->commitTyping();
-            (m_bench.*start)();
-        });
+        connect(action, &QAction::triggered, m_launch, &LaunchPanel::commitTyping);
+        connect(action, &QAction::triggered, &m_bench, job);
     }
     const auto enableStop = [this, stop = actions.stop] {
         stop->setEnabled(m_bench.stage() || !m_traces.job().empty() || m_lab->lab().isRunning() ||

@@ -24,6 +24,13 @@ static void epilogue(PortableBinaryInputArchive& /*archive*/, const SizeTag<size
         throw Exception("a list is longer than its message");
 }
 
+/// Cereal would copy any byte into a `bool`.
+static void load(PortableBinaryInputArchive& archive, bool& flag) {
+    std::uint8_t byte = 0;
+    archive(byte);
+    flag = byte != 0;
+}
+
 } // namespace cereal
 
 namespace kiln {
