@@ -35,7 +35,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What Kiln runs or loads, beside what it links.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, bubblewrap, clang-19, clang-format-19, fonts-hack, fonts-inter, \
 libclang-common-19-dev, pocl-opencl-icd, qt6-qpa-plugins")
