@@ -22,11 +22,12 @@ struct Entry {
     const char* name;
 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define KILN_ENTRY(function)                                                                       \
     Entry<&cl_icd_dispatch::function> {                                                            \
         table, #function                                                                           \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// From now on the entry calls `Body` with its name, the function below, and the arguments.
 template <auto Member, class Body>
