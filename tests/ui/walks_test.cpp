@@ -104,7 +104,7 @@ kernel void smooth(global const float* in, global float* out, int n) {
     ide.finish("F7");
     see("no faults found");
     ide.finish("Ctrl+Shift+N");
-    see("The winner");
+    see("Tried ");
     ide.finish("Ctrl+Shift+C");
     const std::vector<Device>& both = ide.bench().inventory()->devices;
     see(qs(both.at(1).name));
