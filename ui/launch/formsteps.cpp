@@ -50,7 +50,7 @@ std::vector<FormAction> rearrangements(FormBuilder& form, const Lens<StepList>& 
         });
     }
     if (std::holds_alternative<RepeatStep>(steps[index].action)) {
-        offer(QObject::tr("Run Its StepList Once"), [=](StepList& all) {
+        offer(QObject::tr("Run Its Steps Once"), [=](StepList& all) {
             const StepList inner = std::get<RepeatStep>(at(all)->action).steps;
             all.insert(all.erase(at(all)), inner.begin(), inner.end());
         });
