@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <ranges>
 
-// The changes to an editor's text that take several steps.
 #include <QRegularExpression>
 
+// The changes to an editor's text that take several steps.
 namespace kiln {
 
 void CodeEditor::changeAtOnce(const std::function<void()>& change) {

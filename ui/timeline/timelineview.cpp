@@ -1,6 +1,7 @@
 #include "timeline/timelineview.h"
 
 #include "common/widgets.h"
+#include "exchange/studycharts.h"
 
 #include <QScrollArea>
 #include <QTimer>
@@ -13,10 +14,6 @@ namespace kiln {
 namespace {
 
 constexpr double shortestView = 200; // nanoseconds
-
-double ticksIn(Nanoseconds time) {
-    return static_cast<double>(time.count());
-}
 
 } // namespace
 
@@ -82,7 +79,7 @@ void TimelineView::arrange() {
 }
 
 void TimelineView::moveTo(double start, double length) {
-    const double end = std::max(shortestView, ticksIn(m_lanes->end()));
+    const double end = std::max(shortestView, inNanoseconds(m_lanes->end()));
     m_view.length = std::clamp(length, shortestView, end);
     m_view.start = std::clamp(start, 0.0, end - m_view.length);
     update();
@@ -90,11 +87,12 @@ void TimelineView::moveTo(double start, double length) {
 }
 
 void TimelineView::zoomToFit() {
-    moveTo(0, ticksIn(m_lanes->end()));
+    moveTo(0, inNanoseconds(m_lanes->end()));
 }
 
 void TimelineView::zoomTo(Stretch stretch) {
-    moveTo(ticksIn(stretch.start - stretch.length() / 4), 1.5 * ticksIn(stretch.length()));
+    moveTo(inNanoseconds(stretch.start - stretch.length() / 4),
+           1.5 * inNanoseconds(stretch.length()));
 }
 
 void TimelineView::zoomBy(double factor, std::optional<double> x) {
@@ -125,7 +123,7 @@ void TimelineView::select(std::optional<SpanId> span) {
     if (span) {
         const Stretch stretch = m_lanes->stretchOf(*span);
         if (m_view.xOf(stretch.end) < 0 || m_view.xOf(stretch.start) > m_view.width)
-            moveTo(ticksIn(stretch.start) - m_view.length / 2, m_view.length);
+            moveTo(inNanoseconds(stretch.start) - m_view.length / 2, m_view.length);
         if (const auto event = selectedEvent())
             scrollTo({false, *event});
         scrollTo(*span);
@@ -149,8 +147,8 @@ void TimelineView::findNext(bool forwards) {
     if (!next)
         return;
     const Stretch stretch = m_lanes->stretchOf(*next);
-    if (const double length = ticksIn(stretch.length()) / leastShare; length < m_view.length)
-        moveTo(ticksIn(stretch.start) - length / 2, length);
+    if (const double length = inNanoseconds(stretch.length()) / leastShare; length < m_view.length)
+        moveTo(inNanoseconds(stretch.start) - length / 2, length);
     select(next);
 }
 
