@@ -22,6 +22,7 @@ Lab::Lab(Workbench& bench) : m_bench(bench) {
     connect(&bench, &Workbench::stopRequested, this, [this] {
         stopWork();
         m_armedRevision.reset();
+        m_sweepsAtRevision.reset();
         Q_EMIT changed();
     });
     connect(&bench, &Workbench::stateChanged, this, &Lab::pump);
@@ -105,7 +106,7 @@ void Lab::follow() {
             rig.points.clear();
         }
         showSettings();
-        pump();
+        std::exchange(m_sweepsAtRevision, {}) == m_bench.revision() ? sweep() : pump();
     }
     Q_EMIT setupChanged();
     Q_EMIT changed();
@@ -183,6 +184,8 @@ void Lab::turnAll(const std::map<std::string, double>& values, const std::string
 }
 
 void Lab::sweep() {
+    if (!m_bench.isSetupCurrent())
+        m_sweepsAtRevision = m_bench.revision();
     for (Rig* rig : m_rigs) {
         rig->wanted.clear();
         std::ranges::copy_if(

@@ -93,6 +93,8 @@ private:
     std::shared_ptr<const Setup> m_base;
     std::shared_ptr<const Setup> m_shown;
     std::optional<std::uint64_t> m_armedRevision;
+    /// A sweep that was asked for before this revision had been read.
+    std::optional<std::uint64_t> m_sweepsAtRevision;
     std::vector<Knob> m_knobs;
     Settings m_settings;
     std::size_t m_active = 0;

@@ -68,6 +68,16 @@ TEST_F(InTheLab, SlidersRunTheKernelAndMarkWrongAndInvalidPoints) {
     EXPECT_EQ(ide.bench().setup()->plan.steps().front()->shape.local, (Extent{4, 1}));
 }
 
+TEST_F(InTheLab, RunAllRightAfterAnEditIsNotLost) {
+    ide.press("Ctrl+5");
+    settle();
+    ide.replaceInEditor("/ 16", "/ 17");
+    ide.click("Run All");
+    ide.settle();
+    settle();
+    EXPECT_THAT(panel.lab().points(), SizeIs(panel.lab().prepared().size()));
+}
+
 TEST_F(InTheLab, ShowsWhatAnotherDeviceRecordedUntilTheCodeChanges) {
     ide.press("Ctrl+5");
     ide.click("Run All");
@@ -112,8 +122,7 @@ TEST_F(InTheLab, DrawsWorkItemsWarpsAndTheDevice) {
     settle();
     EXPECT_THAT(text(), HasSubstr("8 transactions, not 1"));
     ide.editor().goTo(4, 1);
-    QTest::qWait(50);
-    EXPECT_THAT(text(), HasSubstr("All lanes agree"));
+    Ide::waitFor([&] { return ide.visibleText().contains("All lanes agree"); });
 
     panel.restore({"device"});
     settle();
