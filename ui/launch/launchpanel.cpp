@@ -2,6 +2,7 @@
 
 #include "workflow/document.h"
 
+#include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QFileDialog>
 #include <QPointer>
@@ -55,8 +56,7 @@ void LaunchPanel::refresh() {
     } else if (const auto& buffers = m_editor.project()->buffers;
                buffers.size() == m_shown.buffers.size() + 1 && !m_bench.isSetupCurrent()) {
         // The user has just added it.
-        QTimer::singleShot(50, this,
-                           [this, name = buffers.back().name] { reveal({"buffers", name}); });
+        m_wanted = {"buffers", buffers.back().name};
     }
     m_shown = *m_editor.project();
     m_rows = buildForm(m_shown, *setup, m_bench.problems(), m_unfolded);
@@ -101,6 +101,8 @@ void LaunchPanel::presentRows() {
     }
     if (std::exchange(m_orderChanged, false))
         restoreTabOrder();
+    if (!m_wanted.empty())
+        focusOn(std::exchange(m_wanted, {}));
 }
 
 void LaunchPanel::restoreTabOrder() {
@@ -193,8 +195,16 @@ std::string LaunchPanel::bufferAt(QPoint global) const {
 }
 
 void LaunchPanel::reveal(const FieldPath& field) {
+    m_wanted = field;
+    invalidate();
+}
+
+void LaunchPanel::focusOn(const FieldPath& field) {
     const FormRow* row = rowFor(m_rows, field);
     if (RowWidget* widget = row != nullptr ? rowAt(row->path) : nullptr) {
+        // New rows have no place until the page and then the scroll area have laid them out.
+        for (int level = 0; level < 2; ++level)
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         m_scroll->ensureVisible(0, widget->geometry().center().y(), 0, m_scroll->height() / 3);
         widget->setFocus();
     }

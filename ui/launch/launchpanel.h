@@ -31,6 +31,7 @@ protected:
 
 private:
     void presentRows();
+    void focusOn(const FieldPath& field);
     RowWidget* createRow(FormRow::Kind kind);
     void browse(RowWidget* widget);
     void restoreTabOrder();
@@ -50,6 +51,8 @@ private:
     std::vector<RowWidget*> m_widgets;
     std::size_t m_presented = 0;
     bool m_orderChanged = false;
+    /// To be revealed once the rows are there.
+    FieldPath m_wanted;
     std::set<QString> m_unfolded;
 };
 

@@ -213,7 +213,7 @@ void MainWindow::reveal(const Diagnostic& problem) {
     if (!problem.field.empty() && m_setupEditor.project() != nullptr &&
         !isProjectFile(m_tabs->currentFile())) {
         m_docks.raise(m_launch);
-        QTimer::singleShot(20, this, [this, field = problem.field] { m_launch->reveal(field); });
+        m_launch->reveal(problem.field);
     } else if (CodeEditor* editor = problem.location.file.empty()
                                         ? nullptr
                                         : m_files.openText(problem.location.file)) {
