@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <memory>
 #include <ostream>
 
@@ -16,15 +17,9 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-struct Row {
-    std::size_t line = 0;
-    std::size_t firstColumn = 0;
-    Cells cells;
-};
-
 /// A space stands for any run of spaces and tabs. Separators inside quotes do not count.
-Cells cellsOf(std::string_view line, char separator) {
-    Cells cells;
+void splitInto(Cells& cells, std::string_view line, char separator) {
+    cells.clear();
     bool quoted = false;
     std::size_t start = 0;
     for (std::size_t at = 0; at <= line.size(); ++at) {
@@ -42,6 +37,11 @@ Cells cellsOf(std::string_view line, char separator) {
     }
     while (!cells.empty() && cells.back().empty())
         cells.pop_back();
+}
+
+Cells cellsOf(std::string_view line, char separator) {
+    Cells cells;
+    splitInto(cells, line, separator);
     return cells;
 }
 
@@ -59,17 +59,46 @@ std::string_view withoutComment(std::string_view line) {
     return error ? line : line.substr(0, mark);
 }
 
-/// The rows that hold anything, without comments and without empty columns on the left.
-std::vector<Row> rowsOf(std::string_view text, char separator) {
-    std::vector<Row> rows;
-    for (std::size_t line = 1; !text.empty(); ++line) {
-        const std::size_t end = std::min(text.size(), text.find_first_of("\r\n"));
-        if (Cells cells = cellsOf(withoutComment(text.substr(0, end)), separator); !cells.empty())
-            rows.push_back({line, 0, std::move(cells)});
-        text.remove_prefix(
-            std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+/// Stands at one of the rows that hold anything, or past the last. A copy goes on from there.
+class Rows {
+public:
+    Rows(std::string_view text, char separator) : m_rest(text), m_separator(separator) { next(); }
+
+    explicit operator bool() const { return !m_cells.empty(); }
+    [[nodiscard]] std::uint32_t line() const { return m_line; }
+    /// Without a comment.
+    [[nodiscard]] std::span<const std::string_view> cells() const { return m_cells; }
+    [[nodiscard]] std::size_t emptyOnTheLeft() const {
+        return std::ranges::find_if_not(m_cells, &std::string_view::empty) - m_cells.begin();
     }
-    return rows;
+
+    void next() {
+        for (m_cells.clear(); m_cells.empty() && !m_rest.empty(); ++m_line) {
+            const std::size_t end =
+                std::ranges::find_if(m_rest,
+                                     [](char letter) { return letter == '\n' || letter == '\r'; }) -
+                m_rest.begin();
+            splitInto(m_cells, withoutComment(m_rest.substr(0, end)), m_separator);
+            m_rest.remove_prefix(
+                std::min(m_rest.size(), end + (m_rest.substr(end).starts_with("\r\n") ? 2 : 1)));
+        }
+    }
+
+private:
+    std::string_view m_rest;
+    char m_separator;
+    std::uint32_t m_line = 0;
+    Cells m_cells;
+};
+
+std::size_t widthOfLastRow(std::string_view text, char separator) {
+    while (!text.empty()) {
+        const std::size_t start = text.find_last_of("\r\n") + 1;
+        if (const Rows last(text.substr(start), separator); last)
+            return last.cells().size();
+        text = text.substr(0, std::max<std::size_t>(start, 1) - 1);
+    }
+    return 0;
 }
 
 /// Whether `digits` is like 1,234,567 with `mark` between the groups.
@@ -87,6 +116,8 @@ bool isGrouped(std::string_view digits, char mark) {
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
+    if (const auto plain = decimalMark == '.' ? parseNumber(cell) : std::nullopt)
+        return plain;
     std::string text(cell);
     if (!std::ranges::all_of(text, [](char letter) { return letter > 0; })) {
         boost::replace_all(text, "\u2212", "-");
@@ -108,47 +139,41 @@ bool isNumber(std::string_view cell) {
     return parseCell(cell, '.') || parseCell(cell, ',');
 }
 
-/// Drops a title and a header. A row with a typo is no heading: it has numbers and the data's
-/// width.
-std::size_t dropHeadings(std::vector<Row>& rows) {
-    const std::size_t width = rows.empty() ? 0 : rows.back().cells.size();
-    const auto data = std::ranges::find_if_not(rows, [&](const Row& row) {
-        const std::string_view first =
-            *std::ranges::find_if_not(row.cells, &std::string_view::empty);
-        const bool mistyped = width == 1 && first.find_first_of("#0123456789") == 0 &&
-                              first.find(' ') == std::string_view::npos;
-        return !isNumber(first) && !mistyped &&
-               (row.cells.size() != width || std::ranges::none_of(row.cells, isNumber));
-    });
-    const auto dropped = static_cast<std::size_t>(data - rows.begin());
-    rows.erase(rows.begin(), data);
-    while (!rows.empty() &&
-           std::ranges::all_of(rows, [](const Row& row) { return row.cells.front().empty(); })) {
-        for (Row& row : rows) {
-            row.cells.erase(row.cells.begin());
-            ++row.firstColumn;
-        }
-    }
-    return dropped;
+/// A title or a header. A row with a typo is neither: it has numbers and the data's width.
+bool isHeading(const Rows& row, std::size_t width) {
+    const std::string_view first = row.cells()[row.emptyOnTheLeft()];
+    const bool mistyped = width == 1 && first.find_first_of("#0123456789") == 0 &&
+                          first.find(' ') == std::string_view::npos;
+    return !isNumber(first) && !mistyped &&
+           (row.cells().size() != width || std::ranges::none_of(row.cells(), isNumber));
 }
 
-std::string placeIn(const Row& row, std::size_t cell) {
-    return fmt::format("line {}, column {}", row.line, row.firstColumn + cell + 1);
+/// How many columns on the left are empty in every row.
+std::size_t marginOf(Rows rows) {
+    std::size_t margin = rows.emptyOnTheLeft();
+    for (; rows && margin > 0; rows.next())
+        margin = std::min(margin, rows.emptyOnTheLeft());
+    return margin;
 }
 
-/// The first cell that reads one way only decides; 1,234 by itself reads both ways.
-Result<char> decimalMarkOf(const std::vector<Row>& rows, bool reals) {
+std::string placeAt(std::uint32_t line, std::size_t cell) {
+    return fmt::format("line {}, column {}", line, cell + 1);
+}
+
+/// The first cell that does not read both ways decides; 1,234 does.
+Result<char> decimalMarkOf(Rows rows, bool reals) {
     std::string doubtful;
-    for (const Row& row : rows) {
-        for (std::size_t index = 0; index < row.cells.size(); ++index) {
-            const std::string_view cell = row.cells[index];
-            if (cell.find_first_of(".,") == std::string_view::npos)
+    for (; rows; rows.next()) {
+        for (const std::string_view& cell : rows.cells()) {
+            if (std::ranges::none_of(cell, [](char each) { return each == '.' || each == ','; }))
                 continue;
-            const bool withPoint = parseCell(cell, '.').has_value();
-            if (withPoint != parseCell(cell, ',').has_value())
-                return withPoint ? '.' : ',';
-            if (withPoint && reals && doubtful.empty() && cell.find(',') != std::string_view::npos)
-                doubtful = fmt::format("`{}` at {}", cell, placeIn(row, index));
+            if (!parseCell(cell, ','))
+                return '.';
+            if (!parseCell(cell, '.'))
+                return ',';
+            if (reals && doubtful.empty() && cell.find(',') != std::string_view::npos)
+                doubtful = fmt::format("`{}` at {}", cell,
+                                       placeAt(rows.line(), &cell - rows.cells().data()));
         }
     }
     if (!doubtful.empty())
@@ -159,58 +184,75 @@ Result<char> decimalMarkOf(const std::vector<Row>& rows, bool reals) {
 }
 
 struct Table {
-    std::vector<Number> values;
-    /// Without their cells, and with the number of values before each.
-    std::vector<std::pair<std::uint64_t, Row>> rows;
+    struct Start {
+        std::uint32_t valuesBefore = 0;
+        std::uint32_t line = 0;
+    };
+
+    std::deque<Number> values;
+    std::deque<Start> rows;
+    std::size_t margin = 0;
+
+    Result<void> add(const Rows& row, char decimalMark) {
+        rows.push_back({static_cast<std::uint32_t>(values.size()), row.line()});
+        for (const std::string_view cell : row.cells().subspan(margin)) {
+            constexpr std::size_t longestQuote = 40;
+            const auto value = parseCell(cell, decimalMark);
+            if (!value)
+                return failure(placeOf(values.size()) +
+                               (cell.empty() ? " is empty"
+                                             : fmt::format(" holds `{}`, which is not a number",
+                                                           cell.substr(0, longestQuote))));
+            values.push_back(*value);
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::string placeOf(std::uint64_t index) const {
+        const Start start =
+            *std::prev(std::ranges::upper_bound(rows, index, {}, &Start::valuesBefore));
+        return placeAt(start.line, margin + index - start.valuesBefore);
+    }
 };
 
 Result<Numbers> parse(std::string_view text, char separator, bool reals) {
-    std::vector<Row> rows = rowsOf(text, separator);
-    const std::size_t headings = dropHeadings(rows);
-    if (rows.empty())
+    Rows rows(text, separator);
+    const std::uint32_t top = rows.line();
+    for (const std::size_t width = widthOfLastRow(text, separator); rows && isHeading(rows, width);)
+        rows.next();
+    if (!rows)
         return failure("it holds no numbers");
     const auto mark = decimalMarkOf(rows, reals);
     if (!mark)
         return failure(mark.error());
 
-    const auto table = std::make_shared<Table>();
-    const std::size_t width = rows.front().cells.size();
-    Numbers numbers{.shape = {rows.size(), width}, .decimal = true};
-    if (headings > 0)
-        numbers.countHint =
-            fmt::format(". The numbers start on line {}, below a heading", rows.front().line);
+    const auto table = std::make_shared<Table>(Table{.margin = marginOf(rows)});
+    const std::uint32_t first = rows.line();
+    const std::size_t width = rows.cells().size() - table->margin;
+    Numbers numbers{.decimal = true};
+    if (first != top)
+        numbers.countHint = fmt::format(". The numbers start on line {}, below a heading", first);
     bool ragged = false;
-    for (const Row& row : rows) {
-        table->rows.emplace_back(table->values.size(), Row{row.line, row.firstColumn});
-        for (std::size_t index = 0; index < row.cells.size(); ++index) {
-            constexpr std::size_t longestQuote = 40;
-            const std::string_view cell = row.cells[index];
-            const auto value = parseCell(cell, *mark);
-            if (!value)
-                return failure(placeIn(row, index) +
-                               (cell.empty() ? " is empty"
-                                             : fmt::format(" holds `{}`, which is not a number",
-                                                           cell.substr(0, longestQuote))));
-            table->values.push_back(*value);
-        }
-        if (row.cells.size() != width && !std::exchange(ragged, true)) {
+    while (rows) {
+        if (const auto added = table->add(rows, *mark); !added)
+            return failure(added.error());
+        const std::size_t count = rows.cells().size() - table->margin;
+        rows.next();
+        if (count != width && !std::exchange(ragged, true)) {
             // Typed numbers may wrap anywhere, and a list may end in a short row.
             const std::string uneven =
-                fmt::format("line {} has {} where line {} has {}", row.line,
-                            counted(row.cells.size(), "number"), rows.front().line, width);
-            if (separator != ' ' && (&row != &rows.back() || row.cells.size() > width))
+                fmt::format("line {} has {} where line {} has {}", table->rows.back().line,
+                            counted(count, "number"), first, width);
+            if (separator != ' ' && (rows || count > width))
                 return failure(uneven);
             numbers.countHint = "; " + uneven;
         }
     }
-    if (ragged || width == 1 || rows.size() == 1)
-        numbers.shape = {table->values.size()};
+    numbers.shape = ragged || width == 1 || table->rows.size() == 1
+                        ? Shape{table->values.size()}
+                        : Shape{table->rows.size(), width};
     numbers.at = [table](std::uint64_t index) { return table->values[index]; };
-    numbers.placeOf = [table](std::uint64_t index) {
-        const auto& [before, row] = *std::prev(std::ranges::upper_bound(
-            table->rows, index, {}, &std::pair<std::uint64_t, Row>::first));
-        return placeIn(row, index - before);
-    };
+    numbers.placeOf = [table](std::uint64_t index) { return table->placeOf(index); };
     return numbers;
 }
 
