@@ -17,12 +17,11 @@ void addDefinitions(const Cursor& scope, std::vector<Cursor>& found) {
     for (const Cursor& node : scope.children()) {
         if (node.kind() == CXCursor_LinkageSpec)
             addDefinitions(node, found);
-        else if (node.kind() == CXCursor_MacroDefinition || clang_isDeclaration(node.kind()) != 0)
+        else if ((node.kind() == CXCursor_MacroDefinition ||
+                  clang_isDeclaration(node.kind()) != 0) &&
+                 !node.span().file.empty() && node.span().file != cudaPreludeFile)
             found.push_back(node);
     }
-    std::erase_if(found, [](const Cursor& node) {
-        return node.span().file.empty() || node.span().file == cudaPreludeFile;
-    });
 }
 
 /// For each header, the offset in the main file of the directive that leads to it.
@@ -46,6 +45,7 @@ public:
     explicit Needs(const Porting& porting) : m_unit(porting.unit()) {
         addDefinitions(m_unit.root(), m_all);
         for (const Cursor& node : m_all) {
+            m_atFileScope.insert(node.identity());
             if (node.kind() != CXCursor_FunctionDecl || isMarked(node, "device"))
                 m_byName.emplace(node.name(), node);
             for (const Cursor& member :
@@ -81,9 +81,9 @@ private:
         follow(node.span(), false);
         // A variable of the host's may share its name with a kernel's own.
         node.forEachBelow([this](const Cursor& use) {
-            if (const Cursor used = use.referenced();
-                use.kind() == CXCursor_DeclRefExpr && used.kind() == CXCursor_VarDecl &&
-                std::ranges::count(m_all, used.identity(), &Cursor::identity) > 0)
+            if (const Cursor used = use.referenced(); use.kind() == CXCursor_DeclRefExpr &&
+                                                      used.kind() == CXCursor_VarDecl &&
+                                                      m_atFileScope.contains(used.identity()))
                 take(used);
         });
     }
@@ -105,6 +105,7 @@ private:
 
     const Unit& m_unit;
     std::vector<Cursor> m_all;
+    std::set<const void*> m_atFileScope;
     std::multimap<std::string, Cursor, std::less<>> m_byName;
     std::map<std::string, std::vector<Token>> m_tokens;
     std::set<const void*> m_taken;

@@ -161,28 +161,31 @@ void Porting::needs(std::size_t offset, const std::string& definition, const std
 }
 
 void Porting::remark(Severity severity, std::size_t offset, const std::string& message) {
-    const Diagnostic made{
-        severity, Code::Port, message, {}, {m_file, m_unit.locationAt(m_file, offset).line, 1}};
-    if (!message.empty() && std::ranges::count(m_remarks, made) == 0)
-        m_remarks.push_back(made);
+    const std::uint32_t line = m_unit.locationAt(m_file, offset).line;
+    if (!message.empty() && m_remarked.emplace(line, message).second)
+        m_remarks.push_back({severity, Code::Port, message, {}, {m_file, line, 1}});
 }
 
-void Porting::traceBack(std::string_view finished, Diagnostic& remark) const {
-    std::ptrdiff_t offset = 0;
-    for (std::uint32_t line = remark.location.line; line > 1; --line)
-        offset = static_cast<std::ptrdiff_t>(finished.find('\n', offset) + 1);
-    std::ptrdiff_t shift = 0;
-    for (const TextEdit& edit : m_edits) {
-        const std::ptrdiff_t past = offset - shift - static_cast<std::ptrdiff_t>(edit.offset);
-        if (past >= 0)
-            shift +=
-                past < std::ssize(edit.text) ? past : std::ssize(edit.text) - std::ssize(edit.old);
-        if (past < std::ssize(edit.text))
-            break;
-    }
-    remark.location = {
-        m_file,
-        m_unit.locationAt(m_file, std::min<std::size_t>(offset - shift, m_text.size())).line, 1};
+void Porting::traceBack(Diagnostic& remark) const {
+    const std::size_t line = std::clamp<std::size_t>(remark.location.line, 1, m_lineOrigins.size());
+    remark.location = {m_file, m_unit.locationAt(m_file, m_lineOrigins[line - 1]).line, 1};
+}
+
+void Porting::noteLineOrigins(std::string_view finished) {
+    std::ranges::stable_sort(
+        m_edits, {}, [](const TextEdit& edit) { return std::pair(edit.offset, edit.old.size()); });
+    auto edit = m_edits.begin();
+    std::ptrdiff_t growth = 0;
+    std::size_t start = 0;
+    do {
+        const auto unshifted = [&] { return static_cast<std::size_t>(start - growth); };
+        for (; edit != m_edits.end() && unshifted() >= edit->offset + edit->text.size(); ++edit)
+            growth += std::ssize(edit->text) - std::ssize(edit->old);
+        // A line that starts within an edit's text comes from that edit's place.
+        m_lineOrigins.push_back(
+            std::min(unshifted(), edit != m_edits.end() ? edit->offset : m_text.size()));
+        start = finished.find('\n', start) + 1;
+    } while (start != 0);
 }
 
 Ported Porting::finish() {
@@ -191,8 +194,7 @@ Ported Porting::finish() {
             boost::replace_all(edit.text, "\n", "\r\n");
     }
     Ported ported{applyEdits(m_file, m_text, m_edits).value(), m_remarks};
-    std::ranges::stable_sort(
-        m_edits, {}, [](const TextEdit& edit) { return std::pair(edit.offset, edit.old.size()); });
+    noteLineOrigins(ported.text);
     return ported;
 }
 
@@ -229,13 +231,16 @@ Ported portCuda(const std::string& file, std::string_view text) {
 
     // Whatever is still not OpenCL C is pointed out, unless its line has been already.
     const std::string result = std::filesystem::path(file).replace_extension(".ported.cl");
+    std::set<std::uint32_t> pointedOut;
+    for (const Diagnostic& remark : ported.remarks) {
+        if (remark.severity == Severity::Error)
+            pointedOut.insert(remark.location.line);
+    }
     for (Diagnostic problem : analyze({{result}}, {{result, ported.text}}, {}).diagnostics) {
         if (problem.severity != Severity::Error || problem.location.file != result)
             continue;
-        porting.traceBack(ported.text, problem);
-        if (std::ranges::none_of(ported.remarks, [&](const Diagnostic& other) {
-                return other.severity == Severity::Error && onOneLine(other, problem);
-            }))
+        porting.traceBack(problem);
+        if (pointedOut.insert(problem.location.line).second)
             ported.remarks.push_back({Severity::Error,
                                       Code::Port,
                                       "this is not OpenCL C yet: " + problem.message,
@@ -243,7 +248,7 @@ Ported portCuda(const std::string& file, std::string_view text) {
                                       problem.location});
     }
     for (Diagnostic& remark : ported.remarks)
-        original.traceBack(gathered.text, remark);
+        original.traceBack(remark);
     append(ported.remarks, gathered.remarks);
     std::ranges::stable_sort(ported.remarks, {}, [](const Diagnostic& each) {
         return std::pair(each.location.line, each.severity);

@@ -48,9 +48,11 @@ public:
 
     [[nodiscard]] Ported finish();
     /// Moves a remark from a line of the finished text to the line that this came from.
-    void traceBack(std::string_view finished, Diagnostic& remark) const;
+    void traceBack(Diagnostic& remark) const;
 
 private:
+    void noteLineOrigins(std::string_view finished);
+
     std::string m_file;
     std::string m_text;
     Unit m_unit;
@@ -59,6 +61,9 @@ private:
     std::map<std::size_t, std::size_t> m_taken;
     std::set<std::string> m_definitions;
     Diagnostics m_remarks;
+    std::set<std::pair<std::uint32_t, std::string>> m_remarked;
+    /// For each line of the finished text, the offset that its start came from.
+    std::vector<std::size_t> m_lineOrigins;
 };
 
 /// Where each pointer points.
