@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 namespace kiln {
 namespace {
@@ -108,44 +109,9 @@ bool followsDot(std::string_view before) {
     return before.ends_with('.') || before.ends_with("->");
 }
 
-} // namespace
-
-std::vector<Completion> LanguageService::complete(const Position& wordStart) {
-    const std::string_view before =
-        std::string_view(m_texts.unsaved.at(wordStart.file)).substr(0, wordStart.offset);
-    const bool member = followsDot(before);
-    const Parsed& earlier = parsed(false);
-    std::vector<Completion> found;
-    for (const Cursor& node : member ? std::vector<Cursor>() : earlier.own()) {
-        if (node.kind() == CXCursor_MacroDefinition)
-            found.push_back({node.name(), CompletionKind::Macro, "macro"});
-    }
-    for (const Macro& macro : member ? std::vector<Macro>() : earlier.sources().macros)
-        found.push_back({macro.name, CompletionKind::Macro, macro.value});
-    const auto line = static_cast<unsigned>(1 + std::ranges::count(before, '\n'));
-    earlier.unit().complete(
-        {wordStart.file, line, static_cast<unsigned>(before.size() - before.rfind('\n'))},
-        m_texts.unsaved, [&](const CXCompletionResult& result) {
-            const auto made = completionOf(result);
-            // The standard header has names of its own, which the user's files never spell.
-            if (made && reference::find(made->name) == nullptr &&
-                (made->kind <= CompletionKind::Function ||
-                 std::ranges::any_of(
-                     m_texts.unsaved,
-                     [&](const auto& file) { return containsWord(file.second, made->name); }) ||
-                 std::ranges::count(earlier.own(), made->name, &Cursor::name) > 0))
-                found.push_back(*made);
-        });
-    if (member)
-        return found.empty() ? swizzlesBefore(wordStart) : found;
-    std::ranges::stable_sort(found, {}, &Completion::kind);
-    std::ranges::copy(standardCompletions(), std::back_inserter(found));
-    return found;
-}
-
 /// Clang completes no swizzle, so this parses the text with one in place, and asks for its operand.
-std::vector<Completion> LanguageService::swizzlesBefore(const Position& wordStart) const {
-    UnsavedFiles texts = m_texts.unsaved;
+std::vector<Completion> swizzlesBefore(const Position& wordStart, const SourceSet& sources,
+                                       UnsavedFiles texts, const Dialect& dialect) {
     std::string& text = texts.at(wordStart.file);
     std::size_t end = wordStart.offset;
     while (end < text.size() && isIdentifierLetter(text[end]))
@@ -154,8 +120,7 @@ std::vector<Completion> LanguageService::swizzlesBefore(const Position& wordStar
     if (const std::size_t next = text.find_first_not_of(" \t", wordStart.offset + 2);
         next == std::string::npos || text[next] == '\n' || text[next] == '\r')
         text.insert(wordStart.offset + 2, ";");
-    text = Narrowing(*m_parsed, wordStart.file, text, wordStart.offset).text();
-    const Parsed trial(m_parsed->sources(), texts, m_texts.dialect);
+    const Parsed trial(sources, texts, dialect);
     const std::vector<Cursor> operands =
         trial.unit().cursorAt(wordStart.file, wordStart.offset).operands();
     if (operands.empty())
@@ -188,6 +153,47 @@ std::vector<Completion> LanguageService::swizzlesBefore(const Position& wordStar
                                             {"even", "Lanes 0, 2 and so on."},
                                             {"odd", "Lanes 1, 3 and so on."}})
         add(name, (lanes + 1) / 2, explanation);
+    return found;
+}
+
+} // namespace
+
+std::vector<Completion> LanguageService::complete(const Position& wordStart) {
+    const std::string_view before =
+        std::string_view(m_texts.unsaved.at(wordStart.file)).substr(0, wordStart.offset);
+    const bool member = followsDot(before);
+    const Parsed& earlier = parsed(false);
+    UnsavedFiles texts = m_texts.unsaved;
+    texts[wordStart.file] =
+        Narrowing(earlier, wordStart.file, texts[wordStart.file], wordStart.offset).text();
+    auto swizzles = member ? std::async(std::launch::async, swizzlesBefore, wordStart,
+                                        earlier.sources(), texts, m_texts.dialect)
+                           : std::future<std::vector<Completion>>();
+    std::vector<Completion> found;
+    for (const Cursor& node : member ? std::vector<Cursor>() : earlier.own()) {
+        if (node.kind() == CXCursor_MacroDefinition)
+            found.push_back({node.name(), CompletionKind::Macro, "macro"});
+    }
+    for (const Macro& macro : member ? std::vector<Macro>() : earlier.sources().macros)
+        found.push_back({macro.name, CompletionKind::Macro, macro.value});
+    const auto line = static_cast<unsigned>(1 + std::ranges::count(before, '\n'));
+    earlier.unit().complete(
+        {wordStart.file, line, static_cast<unsigned>(before.size() - before.rfind('\n'))}, texts,
+        [&](const CXCompletionResult& result) {
+            const auto made = completionOf(result);
+            // The standard header has names of its own, which the user's files never spell.
+            if (made && reference::find(made->name) == nullptr &&
+                (made->kind <= CompletionKind::Function ||
+                 std::ranges::any_of(
+                     m_texts.unsaved,
+                     [&](const auto& file) { return containsWord(file.second, made->name); }) ||
+                 std::ranges::count(earlier.own(), made->name, &Cursor::name) > 0))
+                found.push_back(*made);
+        });
+    if (member)
+        return found.empty() ? swizzles.get() : found;
+    std::ranges::stable_sort(found, {}, &Completion::kind);
+    std::ranges::copy(standardCompletions(), std::back_inserter(found));
     return found;
 }
 

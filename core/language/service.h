@@ -98,7 +98,6 @@ private:
     /// With `fresh` false, a parse of earlier texts will do.
     const Parsed& parsed(bool fresh = true);
     [[nodiscard]] std::optional<Diagnostics> diagnosticsOfEdit() const;
-    [[nodiscard]] std::vector<Completion> swizzlesBefore(const Position& wordStart) const;
 
     ProgramTexts m_texts;
     std::unique_ptr<Parsed> m_parsed;
