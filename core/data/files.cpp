@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace kiln {
@@ -121,6 +122,22 @@ std::filesystem::path userFolder(UserFolder kind) {
                 ? chosen
                 : std::filesystem::path(home != nullptr ? home : "/") / usual) /
            "kiln";
+}
+
+Result<std::filesystem::path> privateTempFolder(const std::string& name) {
+    std::error_code error;
+    const auto folder =
+        std::filesystem::temp_directory_path(error) / ("kiln-" + std::to_string(getuid()));
+    if (error)
+        return failure(error.message());
+    mkdir(folder.c_str(), S_IRWXU);
+    if (struct stat status{}; lstat(folder.c_str(), &status) != 0 || status.st_uid != getuid() ||
+                              status.st_mode != (S_IFDIR | S_IRWXU))
+        return failure(folder.string() + " is not this user's alone");
+    std::filesystem::create_directory(folder / name, error);
+    if (error)
+        return failure(error.message());
+    return folder / name;
 }
 
 std::uint64_t hostMemory() {

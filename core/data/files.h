@@ -43,6 +43,10 @@ enum class UserFolder : std::uint8_t { Config, Data, Cache };
 /// Kiln's folder of that kind, by the XDG rules. It need not exist.
 [[nodiscard]] std::filesystem::path userFolder(UserFolder kind);
 
+/// A folder among the temporary files that is this user's alone, and so may name code to run. It is
+/// the same for every process, as one that is killed could not remove its own.
+[[nodiscard]] Result<std::filesystem::path> privateTempFolder(const std::string& name);
+
 /// The bytes of memory that this computer has.
 [[nodiscard]] std::uint64_t hostMemory();
 

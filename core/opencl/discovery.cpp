@@ -1,5 +1,6 @@
 #include "opencl/drivers.h"
 
+#include "data/files.h"
 #include "data/text.h"
 #include "opencl/api.h"
 #include "opencl/oclgrind.h"
@@ -10,35 +11,24 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <map>
 
 namespace kiln {
 namespace {
 
 /// Every loader reads the folder that `OCL_ICD_VENDORS` names, once, at its first call.
-class PrivateVendorsFolder {
-public:
-    explicit PrivateVendorsFolder(const std::string& library)
-        : m_folder(std::filesystem::temp_directory_path(m_error) / "kiln-XXXXXX") {
-        if (m_error || mkdtemp(m_folder.data()) == nullptr) {
-            // ocl-icd, Debian's loader, also takes the library itself.
-            m_folder.clear();
-            setenv("OCL_ICD_VENDORS", library.c_str(), 1);
-        } else {
-            std::ofstream(m_folder + "/driver.icd") << library << '\n';
-            setenv("OCL_ICD_VENDORS", (m_folder + "/").c_str(), 1);
-        }
-        unsetenv("OCL_ICD_FILENAMES");
-    }
-    PrivateVendorsFolder(const PrivateVendorsFolder&) = delete;
-    PrivateVendorsFolder& operator=(const PrivateVendorsFolder&) = delete;
-    ~PrivateVendorsFolder() { std::filesystem::remove_all(m_folder, m_error); }
-
-private:
-    std::error_code m_error;
-    std::string m_folder;
-};
+void offerOnly(const std::string& library) {
+    const auto folder =
+        privateTempFolder(fmt::format("driver-{:x}", std::hash<std::string>()(library)));
+    const auto listed = folder.and_then([&](const std::filesystem::path& path) {
+        return readFile(path / "driver.icd") == library + '\n'
+                   ? Result<void>()
+                   : writeFile(path / "driver.icd", library + '\n');
+    });
+    // ocl-icd, Debian's loader, also takes the library itself.
+    setenv("OCL_ICD_VENDORS", listed ? (*folder / "").c_str() : library.c_str(), 1);
+    unsetenv("OCL_ICD_FILENAMES");
+}
 
 template <class T>
 T valueOf(const Device& device, std::string_view name) {
@@ -150,7 +140,7 @@ std::vector<cl::Device> loadedDevices() {
 Outcome<std::vector<Device>> loadDriver(const std::string& library) {
     configurePocl();
     configureOclgrind();
-    const PrivateVendorsFolder vendors(library);
+    offerOnly(library);
     return guarded([&]() -> Outcome<std::vector<Device>> {
         std::vector<Device> devices;
         for (const cl::Device& handle : loadedDevices())

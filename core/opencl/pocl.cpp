@@ -11,7 +11,6 @@
 
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,12 +67,8 @@ void ensureCache() {
     fs::create_directories(usual, error);
     if (access(usual.c_str(), W_OK) == 0 && fs::space(usual, error).available >= leastRoom)
         return;
-    // It holds code that will run, so it must be nobody else's.
-    const fs::path spare = fs::temp_directory_path(error) / fmt::format("kiln-pocl-{}", getuid());
-    mkdir(spare.c_str(), S_IRWXU);
-    if (struct stat status{}; lstat(spare.c_str(), &status) == 0 && status.st_uid == getuid() &&
-                              status.st_mode == (S_IFDIR | S_IRWXU))
-        setenv("POCL_CACHE_DIR", spare.c_str(), 0);
+    if (const auto spare = privateTempFolder("pocl"))
+        setenv("POCL_CACHE_DIR", spare->c_str(), 0);
 }
 
 } // namespace
