@@ -5,15 +5,13 @@
 
 namespace kiln {
 
-/// It ends the reason for a guess that makes room for what may be a mistake.
-constexpr std::string_view doubtfulGuess = "; is that meant?";
-
 /// A project with its gaps filled.
 struct Completed {
     Project project;
     /// Each field that was guessed, with the reason.
     Remarks guesses;
-    /// What the user gave that no longer fits a kernel, and was carried over or left out.
+    /// What the user gave that no longer fits a kernel, and was carried over or left out; and
+    /// guesses that make room for what may be a mistake.
     Diagnostics notes;
 };
 

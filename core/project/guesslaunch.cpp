@@ -73,8 +73,7 @@ public:
             explain(path / "local", m_sizing.localReason);
         if (m_sizing.offset != 0 && launch.offset.empty()) {
             launch.offset.assign(launch.global.size(), {std::to_string(m_sizing.offset)});
-            explain(path / "offset", "an index reaches below the id, and nothing guards it" +
-                                         std::string(doubtfulGuess));
+            doubt(path / "offset", "an index reaches below the id, and nothing guards it");
         }
     }
 
@@ -123,6 +122,14 @@ public:
 private:
     void explain(FieldPath field, std::string reason) {
         m_completed.guesses.emplace_back(std::move(field), std::move(reason));
+    }
+
+    /// For a guess that makes room for what may be a mistake.
+    void doubt(const FieldPath& field, std::string reason) {
+        reason += "; is that meant?";
+        m_completed.notes.push_back(
+            {Severity::Note, Code::Project, "the guess leaves room: " + reason, field});
+        explain(field, std::move(reason));
     }
 
     Expression written(const Formula& formula) {
@@ -199,12 +206,12 @@ private:
                 const std::size_t plus = size.text.rfind(" + ");
                 return plus != std::string::npos && parseNumber(size.text.substr(plus + 3));
             });
-            explain(path / "shape",
-                    overhangs
-                        ? fmt::format(
-                              "`{}` needs {} elements, as an index reaches past the usual end{}",
-                              name, joinExpressions(buffer.shape), doubtfulGuess)
-                        : shapeReason(index));
+            if (overhangs)
+                doubt(path / "shape",
+                      fmt::format("`{}` needs {} elements, as an index reaches past the usual end",
+                                  name, joinExpressions(buffer.shape)));
+            else
+                explain(path / "shape", shapeReason(index));
             if (!argument.type)
                 buffer.type = ElementType{Scalar::UChar};
         }

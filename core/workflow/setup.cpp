@@ -53,11 +53,6 @@ public:
             m_setup.project = std::move(completed.project);
             m_setup.guesses = std::move(completed.guesses);
             append(m_setup.problems, completed.notes);
-            for (const auto& [field, reason] : m_setup.guesses) {
-                if (reason.ends_with(doubtfulGuess))
-                    m_setup.problems.push_back(
-                        {Severity::Note, Code::Project, "the guess leaves room: " + reason, field});
-            }
         }
         setValues();
         for (const std::string& assignment : m_unset) {
