@@ -326,7 +326,7 @@ void printText(const Findings& findings) {
     if (findings.review)
         printReview(*findings.review);
     std::ranges::for_each(findings.listings, printListing);
-    if (findings.trace && !findings.exitStatus)
+    if (findings.trace)
         printTrace(*findings.trace, findings.otherTrace);
     for (const auto& file : findings.written)
         fmt::print(findings.exitStatus ? stderr : stdout, "Wrote {}\n",

@@ -21,15 +21,16 @@ void save(const Trace& trace, const std::filesystem::path& file, Findings& findi
                         fmt::format("cannot write {}: {}.", file.string(), written.error()));
 }
 
-TraceSummary summaryOf(const Trace& trace, const std::filesystem::path& file, Findings& findings) {
+void noteGaps(const Trace& trace, const std::filesystem::path& file, Findings& findings) {
     for (const std::string& gap : trace.gaps)
         findings.diagnostics.push_back({Severity::Warning, Code::File, gap, {}, {file}});
-    return summarize(trace.timeline);
 }
 
 std::optional<Trace> openTrace(const std::filesystem::path& file, Findings& findings) {
     auto trace = readTrace(file);
-    if (!trace)
+    if (trace)
+        noteGaps(*trace, file, findings);
+    else
         findings.refuse(Code::File,
                         fmt::format("cannot read {}: {}.", file.string(), trace.error()));
     return trace ? std::optional(std::move(*trace)) : std::nullopt;
@@ -77,7 +78,9 @@ Findings captureProgram(const Options& options) {
     findings.add(
         {hasErrors(captured.diagnostics) ? Status::Invalid : Status::Ok, captured.diagnostics});
     if (captured.trace) {
-        findings.trace = summaryOf(*captured.trace, options.trace, findings);
+        noteGaps(*captured.trace, options.trace, findings);
+        if (options.json)
+            findings.trace = summarize(captured.trace->timeline);
         if (!options.trace.empty())
             save(*captured.trace, options.trace, findings);
     }
@@ -89,13 +92,13 @@ Findings captureProgram(const Options& options) {
 Findings showTrace(const Options& options) {
     Findings findings;
     if (const auto trace = openTrace(options.file, findings)) {
-        findings.trace = summaryOf(*trace, options.file, findings);
+        findings.trace = summarize(trace->timeline);
         if (!options.trace.empty())
             save(*trace, options.trace, findings);
     }
     if (const auto other =
             options.baseline.empty() ? std::nullopt : openTrace(options.baseline, findings))
-        findings.otherTrace = summaryOf(*other, options.baseline, findings);
+        findings.otherTrace = summarize(other->timeline);
     return findings;
 }
 

@@ -109,7 +109,7 @@ std::string jsonOf(const TraceSummary& summary) {
     for (const char* list : {"tallies", "use", "findings"})
         json[list] = nlohmann::json::array();
     for (const Tally& tally : summary.tallies)
-        json["tallies"].push_back({{"name", tally.title.substr(tally.title.find(' ') + 1)},
+        json["tallies"].push_back({{"name", tally.name},
                                    {"kind", tally.kind ? nameOf(*tally.kind) : "call"},
                                    {"count", tally.count},
                                    {"bytes", tally.bytes},

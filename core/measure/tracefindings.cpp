@@ -15,9 +15,9 @@ using FindingKind = TraceFinding::Kind;
 constexpr std::uint64_t habit = 10;
 constexpr std::size_t mostOfAKind = 3;
 
-bool isLaunchCall(const HostWork& work) {
-    return work.name.starts_with("clEnqueueNDRangeKernel") ||
-           work.name.starts_with("clEnqueueTask");
+/// Other tools' traces have the kernel's name after the function's.
+bool isLaunchCall(std::string_view name) {
+    return name.starts_with("clEnqueueNDRangeKernel") || name.starts_with("clEnqueueTask");
 }
 
 /// Waiting is harmless where kernels are long, so the device must also have stood idle for it.
@@ -29,7 +29,7 @@ void findWaits(const Timeline& timeline, const TraceSummary& summary,
     Stretch where;
     for (const HostSpan& span : timeline.host) {
         const HostSpan*& launch = lastLaunch[span.what->thread];
-        if (span.what->activity == HostActivity::Enqueue && isLaunchCall(*span.what)) {
+        if (span.what->activity == HostActivity::Enqueue && isLaunchCall(span.what->name)) {
             ++launches;
             launch = &span;
         } else if (span.what->activity == HostActivity::Wait && launch != nullptr) {
@@ -94,7 +94,7 @@ void findRepeats(const Timeline& timeline, std::vector<TraceFinding>& found) {
         else if (work.activity == HostActivity::Prepare &&
                  work.name.starts_with("clCreateBuffer") && madeSinceWork.insert(work.bytes).second)
             buffers[work.bytes].add(span);
-        else if (!madeSinceWork.empty() && isLaunchCall(work))
+        else if (!madeSinceWork.empty() && isLaunchCall(work.name))
             madeSinceWork.clear();
     }
     addDearest(
@@ -137,7 +137,7 @@ void findSmallLaunches(const Timeline& timeline, const TraceSummary& summary,
             latency = std::min(latency, event.times.start - event.times.queued);
     }
     const auto call = std::ranges::find_if(summary.tallies, [](const Tally& tally) {
-        return tally.title.starts_with("call clEnqueueNDRangeKernel");
+        return !tally.kind && isLaunchCall(tally.name);
     });
     if (call == summary.tallies.end() || latency == Nanoseconds::max())
         return;
@@ -146,7 +146,7 @@ void findSmallLaunches(const Timeline& timeline, const TraceSummary& summary,
         if (tally.kind != EventKind::Kernel || tally.count < habit ||
             tally.median >= call->median + latency || listed++ >= mostOfAKind)
             continue;
-        const std::string name = tally.title.substr(tally.title.find(' ') + 1);
+        const std::string& name = tally.name;
         const Timestamps& first =
             std::ranges::find(timeline.events, name, [](const Event& event) -> const std::string& {
                 return event.what->name;

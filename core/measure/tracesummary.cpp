@@ -92,10 +92,11 @@ DeviceUse useOf(const Timeline& timeline, const std::string& device) {
 TraceSummary summarize(const Timeline& timeline) {
     TraceSummary summary{timeline.end()};
     addTallies(
-        timeline.events, [](const Activity& what) { return Tally{what.title(), what.kind}; },
+        timeline.events,
+        [](const Activity& what) { return Tally{what.title(), what.name, what.kind}; },
         [](const Event& event) { return event.times.duration(); }, summary.tallies);
     addTallies(
-        timeline.host, [](const HostWork& what) { return Tally{what.title()}; },
+        timeline.host, [](const HostWork& what) { return Tally{what.title(), what.name}; },
         [](const HostSpan& span) { return span.end - span.start; }, summary.tallies);
     for (const std::string& device : timeline.deviceOfQueue) {
         if (std::ranges::count(summary.devices, device, &DeviceUse::name) == 0)

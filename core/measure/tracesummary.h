@@ -16,6 +16,8 @@ struct Stretch {
 /// Of all the commands, or all the host's calls, with one title.
 struct Tally {
     std::string title;
+    /// Of the kernel, the buffer or the function.
+    std::string name;
     /// Nothing for calls.
     std::optional<EventKind> kind;
     std::uint64_t count = 0;

@@ -80,8 +80,8 @@ TEST(TraceSummaries, CountBusyTimeOverlapAndGaps) {
     EXPECT_THAT(summary.devices,
                 ElementsAre(FieldsAre("GPU", FieldsAre(0us, 40us), 20us, 6us,
                                       ElementsAre(FieldsAre(12us, 30us), FieldsAre(31us, 33us)))));
-    EXPECT_THAT(summary.tallies, ElementsAre(FieldsAre("kernel k", EventKind::Kernel, 4, 0, 26us,
-                                                       1us, 7500ns, 10us, _)));
+    EXPECT_THAT(summary.tallies, ElementsAre(FieldsAre("kernel k", "k", EventKind::Kernel, 4, 0,
+                                                       26us, 1us, 7500ns, 10us, _)));
 }
 
 } // namespace
