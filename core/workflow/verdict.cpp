@@ -45,6 +45,20 @@ std::string describeComparison(const Plan& plan, const Expectation& expectation,
     return text;
 }
 
+/// An index of local ids has every group write the same elements.
+std::string hintAtLocalIds(const Plan& plan, BufferId buffer, const Comparison& comparison) {
+    const std::vector<const Launch*> steps = plan.steps();
+    const bool oneGroupsWorth = comparison.unwrittenElements > 0 && steps.size() == 1 &&
+                                !steps.front()->shape.local.empty() &&
+                                steps.front()->shape.local != steps.front()->shape.global &&
+                                volumeOf(steps.front()->shape.local) > 1 &&
+                                volumeOf(steps.front()->shape.local) ==
+                                    plan.buffers[buffer].elements() - comparison.unwrittenElements;
+    return oneGroupsWorth ? " As many were written as one group has work-items: should the index "
+                            "come from `get_global_id`?"
+                          : "";
+}
+
 std::string describeOverrun(const Buffer& buffer, const Overrun& overrun) {
     const std::string range =
         overrun.first == overrun.last
@@ -115,7 +129,8 @@ Verdict judgeResults(const Plan& plan, const Pass& pass) {
         verdict.status = std::min(verdict.status, Status::Mismatch);
         verdict.findings.push_back(
             {Severity::Error, Code::Mismatch,
-             describeComparison(plan, plan.expectations[index], pass.comparisons[index]) + ".",
+             describeComparison(plan, plan.expectations[index], pass.comparisons[index]) + "." +
+                 hintAtLocalIds(plan, plan.expectations[index].buffer, pass.comparisons[index]),
              plan.expectations[index].origin});
     }
     return verdict;

@@ -71,7 +71,7 @@ TEST_F(Walk, ALearnerDoesFiveLessonsAndMakesTheUsualMistakes) {
     ide.replaceInEditor("threadIdx.x", "get_local_id(0)");
     mark("Expected ';'");
     ide.replaceInEditor("* input[i]", "* input[i];");
-    mark("Not yet");
+    mark("should the index come from");
     ide.replaceInEditor("get_local_id", "get_global_id");
     mark("Passed");
     ide.replaceInEditor("* input[i]", "* input[i] + 1");
