@@ -2,38 +2,13 @@
 
 #include "data/files.h"
 #include "workflow/generated.h"
+#include "workflow/mending.h"
 #include "workflow/portreview.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 // The commands that read or change source text.
 namespace kiln::cli {
-namespace {
-
-/// Makes the fixes of the mistakes that Kiln has named, and returns whether there were any. Clang's
-/// own fixes are guesses, and those of warnings change results, so both are left to the user.
-bool mendMistakes(const Setup& setup, Findings& findings) {
-    std::vector<TextEdit> edits;
-    for (const Diagnostic& problem : setup.analysis.diagnostics) {
-        if (problem.code == Code::Mistake && !problem.fixes.empty())
-            std::ranges::copy(problem.fixes.front().edits, std::back_inserter(edits));
-    }
-    for (const std::filesystem::path& file : setup.analysis.files) {
-        // Unwrapping would leave nothing of a host program.
-        if (file.extension() != ".cl")
-            std::erase_if(edits,
-                          [&](const TextEdit& edit) { return edit.old == setup.texts.at(file); });
-        if (std::ranges::count(edits, file.string(), &TextEdit::file) == 0)
-            continue;
-        std::erase(findings.written, file);
-        write(file, applyEdits(file, setup.texts.at(file), edits), findings);
-    }
-    return !edits.empty() && findings.status == Status::Ok;
-}
-
-} // namespace
 
 Findings lint(const Options& options) {
     Findings findings;
@@ -43,15 +18,11 @@ Findings lint(const Options& options) {
                                                  : chosenDevices(inventory, options, findings);
     if (devices.empty())
         return findings;
-    const auto load = [&] {
-        return loadSetup(requestFor(options), {inventory.devices, devices.front()});
-    };
-    Setup setup = load();
-    // One mistake hides others.
-    constexpr int mostRounds = 20;
-    for (int round = 0; options.fixes && round < mostRounds && mendMistakes(setup, findings);
-         ++round)
-        setup = load();
+    const Target target{inventory.devices, devices.front()};
+    for (const auto& [file, text] :
+         options.fixes ? mendMistakes(requestFor(options), target) : UnsavedFiles())
+        write(file, text, findings);
+    const Setup setup = loadSetup(requestFor(options), target);
     findings.kernels = setup.analysis.kernels;
     accept(setup, !setup.projectText.empty(), findings);
     return findings;

@@ -118,6 +118,17 @@ void noteFailure(const Failure& failure, Measurement& result) {
     result.relative.reset();
 }
 
+void blameSource(const Setup& setup, Study& study) {
+    if (study.status != Status::BuildError || !hasErrors(setup.analysis.diagnostics))
+        return;
+    if (study.series().empty()) {
+        study.results.clear();
+        study.diagnostics.clear();
+    }
+    append(study.diagnostics, setup.analysis.diagnostics);
+    append(study.diagnostics, describeOffers(setup.offers));
+}
+
 void judge(const Outcome<Pass>& pass, const Candidate& candidate, Measurement& result) {
     if (!pass)
         return noteFailure(pass.error(), result);

@@ -45,4 +45,7 @@ private:
 void judge(const Outcome<Pass>& pass, const Candidate& candidate, Measurement& result);
 void noteFailure(const Failure& failure, Measurement& result);
 
+/// Where a study failed by a build, says at their lines what is wrong with the sources.
+void blameSource(const Setup& setup, Study& study);
+
 } // namespace kiln

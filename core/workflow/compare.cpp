@@ -18,6 +18,7 @@ using namespace std::chrono_literals;
 /// Transfers are the median of this many whole passes, after the first.
 constexpr std::size_t transferPasses = 3;
 constexpr Nanoseconds leastBudgetForASize = 150ms;
+constexpr std::string_view currentVersion = "current";
 
 /// A variant, as a project and the texts that its sources have.
 struct Version {
@@ -36,7 +37,7 @@ std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& reques
                 return problems.front().message;
             });
         return {{"baseline", project, textsOf(*baseline, setup.projectFile)},
-                {"current", setup.project}};
+                {std::string(currentVersion), setup.project}};
     }
     versions.reserve(request.kernels.size());
     for (const std::string& kernel : request.kernels)
@@ -260,6 +261,12 @@ std::optional<Failure> refusalOf(const Setup& setup, const CompareRequest& reque
     return std::nullopt;
 }
 
+bool isRegression(const Measurement& result, const CompareRequest& request) {
+    return request.baseline && result.variant == currentVersion && result.relative &&
+           result.relative->verdict == Speed::Slower &&
+           result.relative->high <= 1 / (1 + request.tolerance);
+}
+
 void conclude(Study& study, const CompareRequest& request) {
     bool warned = false;
     for (const Measurement& result : study.results) {
@@ -282,9 +289,7 @@ void conclude(Study& study, const CompareRequest& request) {
                                             "is not verified, and it may do other work.")});
     }
     for (const Measurement& result : study.results) {
-        if (!request.baseline || result.variant != "current" || !result.relative ||
-            result.relative->verdict != Speed::Slower ||
-            result.relative->high > 1 / (1 + request.tolerance))
+        if (!isRegression(result, request))
             continue;
         study.status = std::min(study.status, Status::Mismatch);
         study.diagnostics.push_back(
@@ -310,7 +315,15 @@ Study compare(const Setup& setup, const CompareRequest& request, WorkerPool& poo
         study.axes = {*request.sizes};
     pool.waitForQuiet(control.watch.stop);
     Comparing(setup, request, pool, control, study).go();
+    // One comparison in a hundred may be wrong by chance, or by where its code lies in the worker.
+    // That is too many for a build to fail by, so other workers must find the same.
+    if (std::ranges::any_of(study.results,
+                            [&](const Measurement& each) { return isRegression(each, request); })) {
+        study.results.clear();
+        Comparing(setup, request, pool, control, study).go();
+    }
     conclude(study, request);
+    blameSource(setup, study);
     if (request.showsRecorded && !request.baseline)
         addRecorded(study, setup);
     if (control.watch.stop.stop_requested())

@@ -3,9 +3,8 @@
 #include "data/parallel.h"
 #include "data/text.h"
 #include "exchange/tuningjournal.h"
-#include "language/joining.h"
 #include "measure/search.h"
-#include "workflow/crew.h"
+#include "workflow/trials.h"
 #include "workflow/tunefinal.h"
 
 #include <fmt/core.h>
@@ -21,53 +20,7 @@ using namespace std::chrono_literals;
 
 constexpr Nanoseconds leastTimeLimit = 5s;
 constexpr int slowestTolerated = 200;
-/// Larger programs would leave some workers idle while the last ones are built.
-constexpr std::size_t mostJoinedOnCpu = 6;
-constexpr std::size_t mostJoinedElsewhere = 3;
 constexpr std::size_t mostContenders = 64;
-
-/// A configuration on its way through a round.
-struct Trial {
-    std::size_t point = 0;
-    Measurement result;
-    Entry entry;
-    std::size_t key = 0;
-    /// Its steps in a program of its own, while those of its entry are in a joined one.
-    std::optional<Steps> alone;
-    /// Null unless it is verified and waits to be timed.
-    Station* station = nullptr;
-    /// Of the pass that was verified, beside which other workers may have been busy.
-    Nanoseconds roughTime{};
-    bool done = false;
-};
-
-/// Puts the trials' programs into one, if they differ and the driver takes that.
-void buildTogether(std::span<Trial* const> trials, Station& station, const Watch& watch) {
-    std::vector<const Analysis*> versions;
-    std::map<Trial*, std::size_t> versionOf;
-    for (Trial* trial : trials) {
-        const Analysis& own = trial->entry.setup->analysis;
-        if (hasErrors(own.diagnostics) || own.program != trial->entry.candidate.steps.program)
-            continue;
-        const auto known = std::ranges::find(versions, own.program, &Analysis::program);
-        versionOf[trial] = known - versions.begin();
-        if (known == versions.end())
-            versions.push_back(&own);
-    }
-    if (versions.size() < 2)
-        return;
-    const ProgramSource joined = joinVersions(versions);
-    if (!station.builds({.programs = {joined}, .queues = trials.front()->entry.setup->plan.queues},
-                        watch))
-        return;
-    for (const auto& [trial, version] : versionOf) {
-        Steps& steps = trial->entry.candidate.steps;
-        trial->alone = steps;
-        steps.program = joined;
-        steps.renameKernels(
-            [index = version](const std::string& name) { return joinedName(name, index); });
-    }
-}
 
 Yardstick yardstickFor(const Setup& setup, const Target& target) {
     Yardstick yardstick(
@@ -109,7 +62,7 @@ public:
         for (std::vector<Trial> round = planned.get(); !round.empty(); round = nextRound()) {
             if (auto prepared = prepare(round); !prepared)
                 return prepared;
-            m_crew.forEachPost([&](Crew::Post& post) { time(post, round); });
+            m_trials.timeAll(round);
             for (Trial& trial : round)
                 record(trial);
             m_control.onProgress(m_study);
@@ -235,80 +188,8 @@ private:
             if (!trial.done)
                 open.push_back(&trial);
         }
-        const std::size_t each =
-            std::clamp<std::size_t>(sweepsMacros() ? open.size() / m_crew.size() : 1, 1,
-                                    onCpu() ? mostJoinedOnCpu : mostJoinedElsewhere);
-        m_crew.share((open.size() + each - 1) / each,
-                     [&](std::size_t part, Crew::Post& post, Station& station) {
-                         const auto rest = std::span(open).subspan(part * each);
-                         const auto trials = rest.first(std::min(each, rest.size()));
-                         buildTogether(trials, station, m_watch);
-                         for (Trial* trial : trials) {
-                             if (!post.lost && !m_watch.stop.stop_requested())
-                                 verify(*trial, post, station);
-                         }
-                     });
+        m_trials.verifyAll(open, sweepsMacros());
         return {};
-    }
-
-    void verify(Trial& trial, Crew::Post& post, Station& station) const {
-        Candidate& candidate = trial.entry.candidate;
-        auto pass = station.tryOut(candidate, m_watch, Transfers::Fewest);
-        if (!pass && pass.error().status == Status::Crash &&
-            post.device.address.machine.isRemote()) {
-            if (m_crew.isLost(post, station, m_watch))
-                return;
-            pass = station.tryOut(candidate, m_watch, Transfers::Fewest);
-        }
-        trial.result.device = post.device.name;
-        judge(pass, candidate, trial.result);
-        // Nothing is held against a configuration that the joining may have caused.
-        if (trial.alone &&
-            (trial.result.status == Status::Invalid || trial.result.status == Status::Mismatch)) {
-            candidate.steps = *std::exchange(trial.alone, {});
-            std::tie(trial.result.status, trial.result.reason) = std::pair(Status::Ok, "");
-            return verify(trial, post, station);
-        }
-        if (trial.result.status == Status::Ok && !trial.result.verified)
-            noteFailure(fail(Status::Mismatch, Code::Mismatch,
-                             "it has no result of the same size as the project's own to verify. "
-                             "Add an expectation.")
-                            .value(),
-                        trial.result);
-        if (pass && pass->timeline.isTrusted())
-            trial.roughTime = pass->timeline.total(EventKind::Kernel);
-        trial.station = trial.result.status == Status::Ok ? &station : nullptr;
-        trial.done = trial.station == nullptr && trial.result.status != Status::Stopped;
-    }
-
-    void time(Crew::Post& post, std::vector<Trial>& round) {
-        std::vector<std::reference_wrapper<Trial>> waiting;
-        std::ranges::copy_if(round, std::back_inserter(waiting), [&](const Trial& trial) {
-            return std::ranges::any_of(post.stations,
-                                       [&](const Station& own) { return &own == trial.station; });
-        });
-        // The sooner the fastest is known, the sooner the others are seen to lose.
-        std::ranges::stable_sort(waiting, {}, &Trial::roughTime);
-        for (Trial& trial : waiting) {
-            if (post.lost)
-                return;
-            const auto lost =
-                m_request.caches == Caches::Warm
-                    ? lossAtFirstPass(trial.roughTime, m_fastest, post.stations.size() > 1)
-                    : std::nullopt;
-            const auto timing = lost ? *lost
-                                     : screen(trial.station->timerFor(trial.entry.candidate,
-                                                                      m_request.caches, m_watch),
-                                              m_fastest);
-            if (timing) {
-                trial.result.timing = *timing;
-                m_fastest = std::min(m_fastest.load(), timing->median);
-            } else {
-                noteFailure(timing.error(), trial.result);
-            }
-            trial.done = timing || (trial.result.status != Status::Stopped &&
-                                    !m_crew.isLost(post, *trial.station, m_watch));
-        }
     }
 
     void record(Trial& trial) {
@@ -321,12 +202,13 @@ private:
             --m_study.planned;
             return;
         }
-        if (timing && timing->median == m_fastest.load())
+        if (timing && timing->median == m_trials.fastest())
             m_final.foresee(trial.entry.setup, true);
         std::erase_if(m_contenders, [this](const auto& contender) {
-            return !Final::qualifies(m_study.results[contender.first].timing->median, m_fastest);
+            return !Final::qualifies(m_study.results[contender.first].timing->median,
+                                     m_trials.fastest());
         });
-        if (timing && Final::qualifies(timing->median, m_fastest) &&
+        if (timing && Final::qualifies(timing->median, m_trials.fastest()) &&
             m_contenders.size() < mostContenders)
             m_contenders[m_study.results.size()] = trial.entry;
         m_journal.add(trial.key, m_study.settingsOf(trial.result), trial.result);
@@ -344,12 +226,12 @@ private:
     Candidate m_start;
     TuningJournal m_journal;
     Crew m_crew;
+    Trials m_trials{m_crew, m_watch, m_request.caches};
     Final m_final;
     /// The entries of results that may reach the final, whose programs are built already.
     std::map<std::size_t, Entry> m_contenders;
     /// Points that come before any new one: those of a journal, and those that a lost device had.
     std::vector<std::size_t> m_waiting;
-    std::atomic<Nanoseconds> m_fastest = Nanoseconds::max();
 };
 
 Outcome<void> search(const Setup& setup, const TuneRequest& request, WorkerPool& pool,
@@ -386,10 +268,11 @@ Study tune(const std::shared_ptr<const Setup>& setup, const TuneRequest& request
         study.status = Status::Stopped;
     } else if (!study.best) {
         // What kept the most configurations from winning.
-        const auto commonest =
-            std::ranges::max_element(study.results, {}, [&](const Measurement& result) {
-                return std::ranges::count(study.results, result.status, &Measurement::status);
-            });
+        std::map<Status, std::size_t> counts;
+        for (const Measurement& result : study.results)
+            ++counts[result.status];
+        const auto commonest = std::ranges::max_element(
+            study.results, {}, [&](const Measurement& result) { return counts[result.status]; });
         study.status = commonest != study.results.end() ? commonest->status : Status::Invalid;
         study.diagnostics = {{Severity::Error, codeOf(study.status),
                               commonest == study.results.end()
@@ -397,6 +280,7 @@ Study tune(const std::shared_ptr<const Setup>& setup, const TuneRequest& request
                                   : fmt::format("no configuration wins. With {}: {}",
                                                 study.settingsOf(*commonest), commonest->reason)}};
     }
+    blameSource(*setup, study);
     setup->locate(study.diagnostics);
     return study;
 }

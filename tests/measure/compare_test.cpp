@@ -32,6 +32,12 @@ broken = { options = "-DMODE=2" })"));
     EXPECT_THAT(study, Ended(Status::BuildError));
 }
 
+TEST_F(Comparisons, NameAMistakeInTheSourceAtItsLine) {
+    const Study study = compare(load("kernel void k(global int* a) {\n    a[threadIdx.x] = 1;\n}"));
+    EXPECT_THAT(study, Ended(Status::BuildError));
+    EXPECT_THAT(study.diagnostics, AllOf(Says(":2: "), Says("get_local_id(0)")));
+}
+
 TEST_F(Comparisons, NameASlipInAVariant) {
     const Study study = compare(load(
         doubling, doublingProject("ROUNDS = 1, MODE = { value = 0, define = true }") + R"([variants]

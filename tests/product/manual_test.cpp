@@ -61,9 +61,6 @@ FILL(naive) FILL(tiled) FILL(matmul_tiled))");
     void shell(const std::string& script) {
         const Finished finished = execute(
             "bash", {"-ec", "PATH=${0%/*}:$PATH; " + script, KILN_CLI, root}, files.folder());
-        // Whether one time is above another is not for a test to say.
-        if (finished.errors.find("slower than the baseline") != std::string::npos)
-            return;
         EXPECT_EQ(finished.status, 0) << script << '\n' << finished.output << finished.errors;
     }
 
