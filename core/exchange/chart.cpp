@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -157,6 +158,14 @@ private:
             middle + 0.35 * fontSize, color, anchor, escapeMarkup(text));
     }
 
+    void line(const std::string& path, Mark::Shape shape, std::uint32_t color) {
+        add(R"(<polyline points="{}" fill="none" stroke="#{:06x}" stroke-width="1.8"{}/>)", path,
+            color,
+            shape == Mark::Shape::DashedLine   ? R"( stroke-dasharray="5,4")"
+            : shape == Mark::Shape::DottedLine ? R"( stroke-dasharray="1.5,3")"
+                                               : "");
+    }
+
     [[nodiscard]] std::uint32_t colorOf(Mark::Ink ink) const {
         const std::array others{m_style.text, m_style.dim, m_style.bad, m_style.series.front()};
         const auto number = static_cast<std::size_t>(ink);
@@ -169,15 +178,23 @@ private:
         double middle = rim + 2;
         write(rim, middle, fitted(m_chart.title, m_style.width - 2 * rim), m_style.dim);
         double left = rim + widthOf(m_chart.title) + 2 * rim;
-        for (const auto& [name, ink] : m_chart.legend) {
-            const double width = widthOf(name) + 28;
+        const auto name = [&](const std::string& text, double sampleWidth) {
+            const double width = sampleWidth + widthOf(text) + 18;
             if (left + width > m_style.width) {
                 left = rim;
                 middle += lineHeight;
             }
-            box(left, middle - 5, 10, 10, colorOf(ink));
-            write(left + 15, middle, name, m_style.text);
-            left += width;
+            write(left + sampleWidth + 5, middle, text, m_style.text);
+            return std::exchange(left, left + width);
+        };
+        for (const auto& [text, ink] : m_chart.legend) {
+            const double place = name(text, 10);
+            box(place, middle - 5, 10, 10, colorOf(ink));
+        }
+        for (const auto& [text, shape] : m_chart.strokes) {
+            const double place = name(text, 23);
+            line(fmt::format("{0:.1f},{2:.1f} {1:.1f},{2:.1f}", place, place + 23, middle), shape,
+                 m_style.text);
         }
         return middle + lineHeight;
     }
@@ -194,12 +211,15 @@ private:
             left = std::clamp(widthOf(label), left, m_style.width * 0.4);
         const double labelRoom = left;
         left += rim + 8;
-        double right = 2 * rim;
-        for (const Mark& each : m_chart.marks)
-            right = bands && each.shape == Mark::Shape::Text
-                        ? std::max(right, widthOf(each.text) + rim)
-                        : right;
-        right = m_style.width - right;
+        double right = m_style.width - 2 * rim;
+        // Bars are as long as the texts after them allow.
+        m_x.span(0, 1);
+        for (const Mark& each : m_chart.marks) {
+            if (bands && each.shape == Mark::Shape::Text)
+                right = std::min(
+                    right, left + std::max(1.0, m_style.width - left - widthOf(each.text) - rim) /
+                                      std::max(0.01, m_x.place(each.points.front().first)));
+        }
         m_x.span(left, right);
         bands ? m_y.span(top, bottom) : m_y.span(bottom, top);
         for (const auto& [value, label] : rows) {
@@ -252,10 +272,7 @@ private:
         default:
             for (const auto& [across, up] : mark.points)
                 path += fmt::format("{:.1f},{:.1f} ", m_x.place(across), m_y.place(up));
-            return add(
-                R"(<polyline points="{}" fill="none" stroke="#{:06x}" stroke-width="1.8"{}/>)",
-                path, color,
-                mark.shape == Mark::Shape::DashedLine ? R"( stroke-dasharray="5,4")" : "");
+            return line(path, mark.shape, color);
         }
     }
 

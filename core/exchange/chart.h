@@ -20,7 +20,17 @@ struct ChartAxis {
 
 struct Mark {
     /// A box has two corners. Text stands after its point, and a caption is centred on it.
-    enum class Shape : std::uint8_t { Box, Dot, Cross, Speck, Line, DashedLine, Text, Caption };
+    enum class Shape : std::uint8_t {
+        Box,
+        Dot,
+        Cross,
+        Speck,
+        Line,
+        DashedLine,
+        DottedLine,
+        Text,
+        Caption
+    };
     /// Below `Text`, the series' colours. `Heat` is the first of those, as strong as `strength`.
     enum class Ink : std::uint8_t { Text = 6, Dim, Bad, Heat };
 
@@ -44,6 +54,8 @@ struct Chart {
     ChartAxis y;
     std::vector<Mark> marks;
     std::vector<std::pair<std::string, Mark::Ink>> legend;
+    /// What each kind of line stands for, where colours tell something else.
+    std::vector<std::pair<std::string, Mark::Shape>> strokes;
 };
 
 /// As 0xRRGGBB. The series are from the Okabe-Ito set, which stays apart under colour blindness.

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t mostRows = 12;
 constexpr std::size_t mostSpecks = 150;
-constexpr double leastGap = 0.03;
 
 std::string brief(double number) {
     return number >= 1000 ? formatBriefly(static_cast<std::uint64_t>(number))
@@ -56,7 +55,7 @@ Chart barsOf(const Study& study, bool withTransfers) {
         }
         const bool isClose =
             withTransfers &&
-            std::abs(std::log(result->speedUpWithTransfers(*rows.front()))) < leastGap;
+            std::abs(std::log(result->speedUpWithTransfers(*rows.front()))) < std::log(leastGap);
         const std::string gap =
             !result->relative ? ""
             : isClose         ? " · unclear"
@@ -98,6 +97,25 @@ Chart distributionOf(const Study& study) {
     return chart;
 }
 
+/// A series' line, entered in the chart's key. Where both differ, the colour tells the variant and
+/// the stroke the device.
+Mark lineFor(const Study& study, const Measurement& result, Chart& chart) {
+    constexpr std::array strokes{Mark::Shape::Line, Mark::Shape::DashedLine,
+                                 Mark::Shape::DottedLine};
+    const auto entered = [](auto& key, const std::string& name, auto fresh) {
+        const auto known =
+            std::ranges::find_if(key, [&](const auto& entry) { return entry.first == name; });
+        return (known != key.end() ? *known : key.emplace_back(name, fresh)).second;
+    };
+    const bool both = study.variesIn(&Measurement::variant) && study.variesIn(&Measurement::device);
+    return {both ? entered(chart.strokes, study.deviceNameOf(result),
+                           strokes.at(chart.strokes.size() % strokes.size()))
+                 : strokes.at(chart.legend.size() / ChartStyle().series.size() % strokes.size()),
+            {},
+            entered(chart.legend, both ? result.variant : study.nameOf(result),
+                    Mark::series(chart.legend.size()))};
+}
+
 Chart curvesOf(const Study& study, bool withTransfers) {
     const Study::Axis& sizes = study.axes.front();
     Chart chart{withTransfers ? "With Transfers" : "Kernels",
@@ -108,13 +126,8 @@ Chart curvesOf(const Study& study, bool withTransfers) {
     double top = 0;
     double bottom = INFINITY;
     for (const auto& series : study.series()) {
-        const Mark::Ink ink = Mark::series(chart.legend.size());
-        const bool isInkTaken = std::ranges::count(chart.legend, ink, [](const auto& entry) {
-                                    return entry.second;
-                                }) > 0;
-        chart.legend.emplace_back(study.nameOf(*series.front()) + (isInkTaken ? ", dashed" : ""),
-                                  ink);
-        Mark line{isInkTaken ? Mark::Shape::DashedLine : Mark::Shape::Line, {}, ink};
+        Mark line = lineFor(study, *series.front(), chart);
+        const Mark::Ink ink = line.ink;
         for (const Measurement* result : series) {
             const auto point =
                 line.points.emplace_back(toDouble(sizes.values[result->position.front()]),
@@ -141,8 +154,12 @@ Chart curvesOf(const Study& study, bool withTransfers) {
         if (even.withTransfers == withTransfers && even.size > 0) {
             chart.marks.push_back(
                 {Mark::Shape::DashedLine, {{even.size, bottom}, {even.size, top}}, Mark::Ink::Dim});
-            chart.marks.push_back(
-                {Mark::Shape::Text, {{even.size, top}}, Mark::Ink::Text, "break-even"});
+            chart.marks.push_back({Mark::Shape::Text,
+                                   {{even.size, top}},
+                                   Mark::Ink::Text,
+                                   "break-even ≈ " + even.roughSize()});
+            // That of the fastest. More labels would cover each other.
+            break;
         }
     }
     return chart;

@@ -47,17 +47,10 @@ BreakEven breakEvenOf(const Study& study, std::span<const Measurement* const> fi
     return found;
 }
 
-/// To two digits, as more would claim too much.
-std::string roughly(double size) {
-    const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(size)) - 1));
-    return formatCount(static_cast<std::uint64_t>(std::round(size / unit) * unit));
-}
-
 std::vector<std::string> concludeSizes(const Study& study) {
     std::vector<std::string> sentences;
     for (const BreakEven& even : breakEvensOf(study)) {
-        const std::string size =
-            fmt::format("{} ≈ {}", study.axes.front().name, roughly(std::max(1.0, even.size)));
+        const std::string size = fmt::format("{} ≈ {}", study.axes.front().name, even.roughSize());
         const std::array<std::string, 5> where{"from " + size + " on", "up to " + size,
                                                "at every size", "wherever the gap is clear",
                                                "nowhere by a clear gap"};
@@ -116,13 +109,11 @@ std::string briefDeviceName(const std::string& name) {
 
 } // namespace
 
-std::string Study::nameOf(const Measurement& result) const {
-    const auto differs = [&](std::string Measurement::* part) {
-        return std::ranges::any_of(
-            results, [&](const Measurement& other) { return other.*part != result.*part; });
-    };
-    if (!differs(&Measurement::variant))
-        return result.device;
+bool Study::variesIn(std::string Measurement::* part) const {
+    return std::ranges::adjacent_find(results, std::not_equal_to(), part) != results.end();
+}
+
+std::string Study::deviceNameOf(const Measurement& result) const {
     const bool ambiguous = std::ranges::any_of(results, [&](const Measurement& other) {
         return other.device != result.device &&
                briefDeviceName(other.device) == briefDeviceName(result.device);
@@ -132,11 +123,15 @@ std::string Study::nameOf(const Measurement& result) const {
     const bool driverTells = std::ranges::none_of(results, [&](const Measurement& other) {
         return other.device != result.device && other.device.starts_with(driver);
     });
-    return differs(&Measurement::device) ? fmt::format("{} on {}", result.variant,
-                                                       !ambiguous ? briefDeviceName(result.device)
-                                                       : driverTells ? driver
-                                                                     : result.device)
-                                         : result.variant;
+    return !ambiguous ? briefDeviceName(result.device) : driverTells ? driver : result.device;
+}
+
+std::string Study::nameOf(const Measurement& result) const {
+    if (!variesIn(&Measurement::variant))
+        return result.device;
+    return variesIn(&Measurement::device)
+               ? fmt::format("{} on {}", result.variant, deviceNameOf(result))
+               : result.variant;
 }
 
 std::string Study::settingsOf(const Measurement& result) const {
@@ -178,11 +173,22 @@ std::vector<std::size_t> Study::ranking() const {
     return order;
 }
 
+std::string BreakEven::roughSize() const {
+    const double least = std::max(1.0, size);
+    const double unit = std::max(1.0, std::pow(10, std::floor(std::log10(least)) - 1));
+    return formatCount(static_cast<std::uint64_t>(std::round(least / unit) * unit));
+}
+
 std::vector<BreakEven> breakEvensOf(const Study& study) {
     std::vector<BreakEven> evens;
-    const auto series = study.series();
-    for (std::size_t other = 1; study.kind == Study::Kind::Sizes && other < series.size();
-         ++other) {
+    auto series = study.series();
+    if (study.kind != Study::Kind::Sizes || series.empty())
+        return evens;
+    std::ranges::stable_sort(series.begin() + 1, series.end(), {}, [](const auto& own) {
+        return std::pair(-static_cast<std::ptrdiff_t>(own.back()->position.front()),
+                         own.back()->timing->median);
+    });
+    for (std::size_t other = 1; other < series.size(); ++other) {
         for (const bool withTransfers : {false, true})
             evens.push_back(breakEvenOf(study, series.front(), series[other], withTransfers));
     }
@@ -197,7 +203,8 @@ std::vector<std::string> conclusionsOf(const Study& study) {
     std::vector<std::string> sentences;
     const auto first = std::ranges::find_if(
         study.results, [](const Measurement& result) { return result.timing.has_value(); });
-    for (const Measurement& result : study.results) {
+    for (const std::size_t index : study.ranking()) {
+        const Measurement& result = study.results[index];
         if (!result.relative ||
             (study.kind == Study::Kind::Cores && &result != &study.results.back()))
             continue;

@@ -64,6 +64,9 @@ struct Study {
     std::optional<std::size_t> best;
     std::optional<Measurement> start;
 
+    [[nodiscard]] bool variesIn(std::string Measurement::* part) const;
+    /// No more of it than tells it from the others.
+    [[nodiscard]] std::string deviceNameOf(const Measurement& result) const;
     /// "tiled on NVIDIA H100", less what all results have in common.
     [[nodiscard]] std::string nameOf(const Measurement& result) const;
     /// "TILE = 16, WPT = 4"
@@ -85,8 +88,12 @@ struct BreakEven {
     Kind kind = Kind::Never;
     /// Between two measured sizes, as if both times were powers of the size there.
     double size = 0;
+
+    /// To two digits, as more would claim too much.
+    [[nodiscard]] std::string roughSize() const;
 };
 
+/// The one that is fastest at its largest size comes first.
 [[nodiscard]] std::vector<BreakEven> breakEvensOf(const Study& study);
 
 /// What a study shows, in a sentence or a few.

@@ -11,9 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Code that is the same can differ by this much for as long as a process lives, by where it and
-/// its buffers happen to lie.
-constexpr double leastGap = 1.03;
 /// Timing is settled when the median's interval is within this share of it on either side.
 constexpr double settledWithin = 0.01;
 constexpr std::size_t fewestToSettle = 10;

@@ -34,6 +34,10 @@ struct Timing {
 /// "median of 31 passes, 1.22 ms to 1.25 ms; settled"
 [[nodiscard]] std::string describeSampling(const Timing& timing);
 
+/// Code that is the same can differ by this factor for as long as a process lives, by where it and
+/// its buffers happen to lie.
+constexpr double leastGap = 1.03;
+
 enum class Speed : std::uint8_t { Faster, Slower, Unclear };
 
 [[nodiscard]] std::string_view nameOf(Speed speed);

@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 /// The table has the rest, and a report has all.
-constexpr qsizetype mostSentences = 3;
+constexpr qsizetype mostSentences = 2;
 
 QStringList sentencesOf(const std::vector<std::string>& texts) {
     QStringList sentences;
@@ -80,6 +80,7 @@ ResultsView::Findings ResultsView::findingsOf(const Studies::Kept<Study>& kept) 
                       [kept](const std::filesystem::path& file) {
                           return exportOf(*kept.value, *kept.subject, file);
                       }};
+    findings.conclusions = findings.conclusions.mid(0, mostSentences);
     if (study.status == Status::Stopped)
         findings.conclusions.prepend(tr("Stopped."));
     for (std::size_t row = 0; row < table.results.size(); ++row) {
@@ -125,7 +126,7 @@ void ResultsView::present(const Studies::Kept<Outcome<Explanation>>& explanation
         for (const DeviceFact& fact : facts)
             table.rows.push_back({fact.label, fact.value, fact.meaning});
     }
-    adopt({sentencesOf(conclusionsOf(*outcome)),
+    adopt({sentencesOf(conclusionsOf(*outcome)).mid(0, mostSentences + 1),
            {},
            {rooflineOf(*outcome)},
            std::move(table),
@@ -140,13 +141,13 @@ void ResultsView::adopt(const Findings& findings, bool stale) {
     QStringList problems;
     for (const Diagnostic& problem : findings.problems)
         problems.append(sentence(problem.message));
-    problems = problems.mid(0, mostSentences - 1);
+    problems = problems.mid(0, mostSentences);
     if (findings.table.rows.size() <= 1)
         return showNothing(problems.isEmpty() ? findings.conclusions.value(0)
                                               : tr("Nothing could be measured"),
                            problems.join('\n'));
     m_findings = findings;
-    const QString text = findings.conclusions.mid(0, mostSentences).join(' ');
+    const QString text = findings.conclusions.join(' ');
     m_conclusions->setText(stale ? tr("Changed since. %1").arg(text) : text);
     m_conclusions->setColor(stale ? &Colors::dim : &Colors::text);
     m_conclusions->setHidden(m_conclusions->text().isEmpty());
