@@ -153,6 +153,8 @@ void Presenter::toggle() {
     // The keys of a hidden menu bar work only if the window has its menus too.
     m_window.addActions(m_window.menuBar()->actions());
     m_window.menuBar()->hide();
+    // Panels in large type must not push the window beyond the screen.
+    m_window.setMinimumSize(1, 1);
     m_window.showFullScreen();
     scaleType(presentedType);
     qApp->installEventFilter(this);
@@ -169,6 +171,7 @@ void Presenter::leave() {
     m_window.menuBar()->show();
     m_window.setWindowState(m_windowState);
     m_window.restoreState(std::exchange(m_layout, {}));
+    m_window.setMinimumSize(0, 0);
     m_docks.updateTitleBars();
 }
 
