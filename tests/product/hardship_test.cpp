@@ -88,8 +88,9 @@ TEST_P(PastALimit, IsRefusedWithinAGibibyteAndTenSecondsOfWork) {
         R"(add() {{ cat >> k.kiln.toml; }}; many() {{ seq $1 | sed "s/.*/$2/" | tr -d '\n'; }}
         fill() {{ echo "buffers.c.fill.file = '$1'" | add; }}; steps() {{ sed -i "s/^steps = .*/steps = [$1]/" k.kiln.toml; }}
         launch='{{ kernel = "k", global = [4096], args = {{ c = "c", x = 1 }} }}'
+        lesson() {{ cp -r '{}/kernels/lessons/05-square' l; }}
         cli() {{ prlimit --data=1073741824 --cpu=10 "$0" "$@"; }}; {})",
-        GetParam().script));
+        KILN_SOURCE_DIR, GetParam().script));
     EXPECT_THAT(finished, FieldsAre(AnyOf(1, 2), ContainsRegex(GetParam().message), _));
 }
 
@@ -113,6 +114,11 @@ INSTANTIATE_TEST_SUITE_P(
           "cli run s.cl",
           "4,?096"},
          {"Parameters", "seq 100000 | sed 's/.*/params.p& = 1/' | add; cli run k.cl", "1,?000"},
+         {"Buffers", "seq 100000 | sed 's/.*/buffers.b&.shape = [1]/' | add; cli run k.cl",
+          "1,?000"},
+         {"Arguments",
+          "sed -i \"s/x = 2.5/$(seq -f 'a%g = 1,' -s ' ' 5000) &/\" k.kiln.toml; cli run k.cl",
+          "1,?000"},
          {"Expression", "echo \"params.p = '$(many 100000 1+)1'\" | add; cli run k.cl", "2,?000"},
          {"Nesting", "echo \"params.p = '$(many 900 '(')1$(many 900 ')')'\" | add; cli run k.cl",
           "64"},
@@ -136,13 +142,15 @@ INSTANTIATE_TEST_SUITE_P(
           "seq 12 | sed \"s/.*/params.p& = { value = 1, sweep = [$(seq -s, 99)] }/\" | add; cli "
           "tune k.cl",
           "100,?000"},
-         {"Lesson",
-          "cp -r '" KILN_SOURCE_DIR
-          "/kernels/lessons/05-square' l; truncate -s 40G l/a.bin; cli handout l",
-          "64 MiB"},
-         {"Answer",
-          "truncate -s 40G a.cl; cli grade '" KILN_SOURCE_DIR "/kernels/lessons/05-square' a.cl",
-          "1 MiB"},
+         {"Lesson", "lesson; truncate -s 40G l/a.bin; cli handout l", "64 MiB"},
+         {"LessonFiles", "lesson; touch l/{1..999}.h; cli handout l", "200 files"},
+         {"Trials",
+          "lesson; sed -i \"s/^trials = ./&$(many 99 '{ N = 64 },')/\" l/*.toml; cli handout l",
+          "16"},
+         {"TrialBuffers",
+          "lesson; sed -i 's/N = 16384/N = 1073741824/' l/*.toml; cli grade l l/solution.cl",
+          "32 MiB|GiB"},
+         {"Answer", "lesson; truncate -s 40G a.cl; cli grade l a.cl", "1 MiB"},
          {"Copies",
           "mkdir kiln; echo 'm = { launcher = \"false\", copies = 9999999 }' > kiln/machines.toml; "
           "! XDG_CONFIG_HOME=$PWD cli devices --brief",
