@@ -75,11 +75,12 @@ kiln_tests(kiln-ui-tests
 target_link_libraries(kiln-ui-tests PRIVATE kiln_ide_driver)
 
 add_executable(kiln-bench
-    bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/lab.cpp
-    bench/main.cpp
+    bench/arrays.cpp bench/checks.cpp bench/debugging.cpp bench/editloop.cpp bench/guessing.cpp
+    bench/lab.cpp bench/main.cpp
     bench/stalls.cpp bench/traces.cpp bench/tuning.cpp bench/typing.cpp bench/wide.cpp)
 target_link_libraries(kiln-bench PRIVATE kiln_ide_driver)
 target_compile_definitions(kiln-bench PRIVATE
     KILN_IDE="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln"
+    KILN_FETCHED="${PROJECT_BINARY_DIR}/peers"
     KILN_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/bench/peers.py")
 add_dependencies(kiln-bench kiln)

@@ -41,6 +41,7 @@ void ladders();
 void warpModel();
 void capturing();
 void traces();
+void guessing();
 void wide();
 
 } // namespace kiln::bench

@@ -104,6 +104,7 @@ int main(int argc, char** argv) {
                                           {"model", &warpModel},
                                           {"capture", &capturing},
                                           {"traces", &traces},
+                                          {"guesses", &guessing},
                                           {"wide", &wide}}) {
         if (wanted.isEmpty() || wanted.contains(name)) {
             fmt::print("{}\n", name);

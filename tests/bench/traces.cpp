@@ -74,7 +74,8 @@ void capturing() {
         {"alone", {KILN_APPLICATION}},
         {"timed by the program itself", {KILN_APPLICATION, "profile"}},
         {"captured", {KILN_CLI, "capture", "--trace", "t.json", "--", KILN_APPLICATION}}};
-    if (const char* peer = std::getenv("KILN_CLILOADER"))
+    if (const char* peer = KILN_FETCHED "/intercept/build/cliloader/cliloader";
+        std::filesystem::exists(peer))
         ways.emplace_back("under the Intercept Layer",
                           Command{peer, "--quiet", "--dump-dir", files.folder(),
                                   "--chrome-call-logging", "--chrome-device-timeline",
