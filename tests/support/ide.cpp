@@ -39,7 +39,7 @@ Ide::Ide(const std::vector<std::filesystem::path>& files, const std::filesystem:
 }
 
 void Ide::waitFor(const std::function<bool()>& condition, std::source_location place) {
-    if (!QTest::qWaitFor(condition, 30000))
+    if (!QTest::qWaitFor(condition, patienceMilliseconds))
         throw std::runtime_error(std::string(place.file_name()) + ":" +
                                  std::to_string(place.line()) + " waited in vain");
 }

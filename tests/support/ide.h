@@ -11,6 +11,9 @@
 
 namespace kiln::test {
 
+/// Only a test that fails waits this long, so it allows for a machine that is very busy.
+constexpr int patienceMilliseconds = 120'000;
+
 /// The real window with fresh settings, driven by keys and clicks.
 class Ide {
 public:

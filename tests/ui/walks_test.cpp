@@ -13,7 +13,8 @@ using namespace testing;
 class Walk : public Test {
 protected:
     void see(const QString& text) {
-        EXPECT_TRUE(QTest::qWaitFor([&] { return ide.visibleText().contains(text); }, 30000))
+        EXPECT_TRUE(
+            QTest::qWaitFor([&] { return ide.visibleText().contains(text); }, patienceMilliseconds))
             << text.toStdString() << " is not among:\n"
             << ide.visibleText().toStdString();
     }
