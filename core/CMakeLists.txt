@@ -130,7 +130,7 @@ kiln_layer(workflow
             inspector.cpp inspector.h lab.cpp lab.h placement.cpp recordings.cpp slide.cpp
             attempt.cpp course.cpp course.h generated.cpp grading.cpp portreview.cpp tools.cpp recovery.cpp recovery.h
             capture.cpp commandline.cpp extraction.cpp tracesession.cpp tracesession.h
-            livemode.cpp livemode.h marker.cpp mending.cpp scriptattempt.cpp
+            handingout.cpp livemode.cpp livemode.h marker.cpp mending.cpp scriptattempt.cpp
             studies.cpp studies.h trials.cpp tune.cpp tunefinal.cpp verdict.cpp
             workbench.cpp workbench.h workbenchjobs.cpp
             workspace.cpp workspace.h

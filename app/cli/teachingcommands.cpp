@@ -2,6 +2,7 @@
 
 #include "lessons/handout.h"
 #include "workflow/grading.h"
+#include "workflow/handingout.h"
 
 #include <fmt/core.h>
 
@@ -58,11 +59,9 @@ Findings gradeAnswers(const Options& options) {
 Findings handOut(const Options& options) {
     Findings findings;
     if (const auto lesson = lessonOf(options, findings))
-        write(
-            options.folder.empty() ? lesson->name + std::string(handoutEnding)
-                                   : options.folder.string(),
-            (options.withSolution ? lesson->files : withoutSolution(*lesson)).and_then(packHandout),
-            findings);
+        write(options.folder.empty() ? lesson->name + std::string(handoutEnding)
+                                     : options.folder.string(),
+              handoutOf(*lesson, options.withSolution), findings);
     return findings;
 }
 

@@ -18,7 +18,14 @@ std::string writeScenes(std::span<const Scene> scenes) {
                         {"views", scene.views},
                         {"page", scene.lab.page},
                         {"slider", scene.lab.slider},
-                        {"values", scene.lab.values}});
+                        {"values", scene.lab.values},
+                        {"swept", scene.lab.swept},
+                        {"kernels", scene.compare.kernels},
+                        {"over", scene.compare.parameter},
+                        {"sizes", scene.compare.sizes},
+                        {"cores", scene.compare.byCores},
+                        {"buffer", scene.buffers.buffer},
+                        {"buffer_as", scene.buffers.way}});
     return Json{{"format", scenesFormat}, {"scenes", list}}.dump(2, ' ', false,
                                                                  Json::error_handler_t::replace) +
            "\n";
@@ -33,13 +40,17 @@ Result<std::vector<Scene>> readScenes(std::string_view text) try {
         return failure(fmt::format(
             "it has another format than {}, which this version of Kiln reads", scenesFormat));
     for (const auto& each : json.at("scenes"))
-        scenes.push_back({each.at("title"),
-                          each.at("file"),
-                          each.value("top_line", 1),
-                          each.value("line", 1),
-                          each.at("views"),
-                          {each.value("page", ""), each.value("slider", ""),
-                           each.value("values", std::map<std::string, double>())}});
+        scenes.push_back(
+            {each.at("title"),
+             each.at("file"),
+             each.value("top_line", 1),
+             each.value("line", 1),
+             each.at("views"),
+             {each.value("page", ""), each.value("slider", ""),
+              each.value("values", std::map<std::string, double>()), each.value("swept", false)},
+             {each.value("kernels", std::vector<std::string>()), each.value("over", ""),
+              each.value("sizes", ""), each.value("cores", false)},
+             {each.value("buffer", ""), each.value("buffer_as", "")}});
     return scenes;
 } catch (const nlohmann::json::exception& error) {
     const std::string_view reason = error.what();

@@ -14,7 +14,27 @@ struct LabView {
     /// The slider whose values the chart runs over, and all that are away from the project's value.
     std::string slider;
     std::map<std::string, double> values;
+    /// Whether all of that slider's values have been run.
+    bool swept = false;
     bool operator==(const LabView&) const = default;
+};
+
+/// What is to be compared.
+struct CompareView {
+    /// None for the project and its variants.
+    std::vector<std::string> kernels;
+    /// A parameter with its sizes as they are typed; empty for one size.
+    std::string parameter;
+    std::string sizes;
+    bool byCores = false;
+    bool operator==(const CompareView&) const = default;
+};
+
+/// Which buffer is on show, and how: "table", "heat map".
+struct BuffersView {
+    std::string buffer;
+    std::string way;
+    bool operator==(const BuffersView&) const = default;
 };
 
 /// One step of a presentation.
@@ -28,6 +48,8 @@ struct Scene {
     /// The titles of the panels beside the code.
     std::vector<std::string> views;
     LabView lab;
+    CompareView compare;
+    BuffersView buffers;
     bool operator==(const Scene&) const = default;
 };
 

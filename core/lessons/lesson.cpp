@@ -93,7 +93,8 @@ LessonFiles Lesson::workingFiles() const {
             working[answerName()] = contents;
         else if (path.starts_with("lesson.") && path.ends_with(".json"))
             working[stemOf(*this) + path.substr(path.find('.'))] = contents;
-        else if (path != lessonText && path != lessonProject && !isSolutionFile(path))
+        else if (path != lessonText && path != lessonProject && path != lessonSignatures &&
+                 !isSolutionFile(path))
             working.try_emplace(path, contents);
     }
     return working;

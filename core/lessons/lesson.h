@@ -16,6 +16,8 @@ constexpr auto lessonText = "lesson.md";
 constexpr auto lessonProject = "lesson.kiln.toml";
 /// A source with reference kernels. Learners get it, but an answer is marked without it.
 constexpr auto lessonReference = "reference.cl";
+/// In a handout whose start file does not have them, the solution's kernels without their bodies.
+constexpr auto lessonSignatures = "signatures.cl";
 
 struct Lesson {
     /// What the learner hands in; by which of `start.cl`, `start.kiln.toml` and `start.py` there

@@ -47,16 +47,29 @@ BreakEven breakEvenOf(const Study& study, std::span<const Measurement* const> fi
     return found;
 }
 
+/// Least for the series that is fastest at the largest size.
+std::pair<std::ptrdiff_t, Nanoseconds> standingOf(const std::vector<const Measurement*>& series) {
+    return {-static_cast<std::ptrdiff_t>(series.back()->position.front()),
+            series.back()->timing->median};
+}
+
 std::vector<std::string> concludeSizes(const Study& study) {
     std::vector<std::string> sentences;
+    const auto series = study.series();
+    if (series.size() > 2) {
+        const Measurement& best = *std::ranges::min(series, {}, standingOf).back();
+        sentences.push_back(fmt::format("At {}, {} has the shortest kernel time.",
+                                        study.settingsOf(best), study.nameOf(best)));
+    }
     for (const BreakEven& even : breakEvensOf(study)) {
         const std::string size = fmt::format("{} ≈ {}", study.axes.front().name, even.roughSize());
         const std::array<std::string, 5> where{"from " + size + " on", "up to " + size,
                                                "at every size", "wherever the gap is clear",
-                                               "nowhere by a clear gap"};
-        sentences.push_back(fmt::format("{}, {} leads {}.",
+                                               "at no size"};
+        sentences.push_back(fmt::format("{}, {} beats {} {}.",
                                         even.withTransfers ? "With transfers" : "By kernel time",
-                                        even.name, where.at(static_cast<std::size_t>(even.kind))));
+                                        even.name, study.nameOf(*series.front().front()),
+                                        where.at(static_cast<std::size_t>(even.kind))));
     }
     return sentences;
 }
@@ -184,10 +197,7 @@ std::vector<BreakEven> breakEvensOf(const Study& study) {
     auto series = study.series();
     if (study.kind != Study::Kind::Sizes || series.empty())
         return evens;
-    std::ranges::stable_sort(series.begin() + 1, series.end(), {}, [](const auto& own) {
-        return std::pair(-static_cast<std::ptrdiff_t>(own.back()->position.front()),
-                         own.back()->timing->median);
-    });
+    std::ranges::stable_sort(series.begin() + 1, series.end(), {}, standingOf);
     for (std::size_t other = 1; other < series.size(); ++other) {
         for (const bool withTransfers : {false, true})
             evens.push_back(breakEvenOf(study, series.front(), series[other], withTransfers));

@@ -81,10 +81,20 @@ const Kernel* kernelOf(LaunchStep& launch, const FieldPath& path, std::span<cons
     return findNamed(kernels, launch.kernel);
 }
 
-/// Removes a buffer that nothing mentions any more.
+/// Whether guessing could not bring these contents back.
+bool isUsersOwn(const ContentsSpec& contents) {
+    return !contents.fields.empty() || std::holds_alternative<FileFill>(contents.whole) ||
+           std::holds_alternative<ValuesFill>(contents.whole) ||
+           std::holds_alternative<CodeFill>(contents.whole);
+}
+
+/// Removes a buffer that nothing mentions any more, unless that would lose the user's data.
 void dropIfUnused(Project& project, const std::string& name) {
     Project without = project;
-    std::erase_if(without.buffers, [&](const BufferSpec& buffer) { return buffer.name == name; });
+    if (std::erase_if(without.buffers, [&](const BufferSpec& buffer) {
+            return buffer.name == name && !isUsersOwn(buffer.fill);
+        }) == 0)
+        return;
     Project renamed = without;
     rename(renamed, name, name + "_");
     if (renamed == without)

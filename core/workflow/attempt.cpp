@@ -52,6 +52,38 @@ bool nameArgumentsByPosition(Project& project, std::span<const Kernel> kernels) 
     return project != before;
 }
 
+/// The planner would advise a change to the project, which here is not the learner's to change.
+Diagnostics signatureProblems(const Project& project, std::span<const Kernel> kernels) {
+    Diagnostics problems;
+    forEachLaunch(project.steps, [&](const LaunchStep& launch, const FieldPath&) {
+        const auto note = [&](std::string message, const Location& location) {
+            problems.push_back({Severity::Error, Code::Lesson, std::move(message), {}, location});
+        };
+        const Kernel* kernel = findNamed(kernels, launch.kernel);
+        if (kernel == nullptr)
+            return note(fmt::format("the kernel must be called `{}`.", launch.kernel),
+                        kernels.empty() ? Location() : kernels.front().location);
+        if (kernel->arguments.size() != launch.arguments.size())
+            return note(fmt::format("`{}` must take {}: {}.", launch.kernel,
+                                    counted(launch.arguments.size(), "argument"),
+                                    listed(namesOf(launch.arguments), "and")),
+                        kernel->location);
+        for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+            const KernelArgument& argument = kernel->arguments[index];
+            const BufferSpec* buffer = findNamed(project.buffers, launch.arguments[index].word());
+            const auto own = argument.kind == ArgumentKind::Buffer && argument.type
+                                 ? argument.type->plain()
+                                 : std::nullopt;
+            if (own && buffer != nullptr && buffer->type &&
+                isReal(own->scalar) != isReal(buffer->type->scalar))
+                note(fmt::format("`{}` must point to {}, not {}.", argument.name,
+                                 nameOf(buffer->type->scalar), nameOf(own->scalar)),
+                     kernel->location);
+        }
+    });
+    return problems;
+}
+
 Outcome<Setup> setupFor(const Assignment& assignment, const AssignedTrial& trial,
                         const Device& device) {
     const bool isSetup = assignment.kind == Lesson::Kind::Setup;
@@ -65,6 +97,9 @@ Outcome<Setup> setupFor(const Assignment& assignment, const AssignedTrial& trial
     request.unsaved[request.file] = writeProject(*project);
     const Target target{{&device, 1}, &device};
     Setup setup = loadSetup(request, target);
+    if (const Diagnostics problems = signatureProblems(model, setup.analysis.kernels);
+        !isSetup && !problems.empty() && !hasErrors(setup.analysis.diagnostics))
+        return tl::unexpected(Failure{Status::Invalid, problems});
     if (Project renamed = setup.project;
         !isSetup && nameArgumentsByPosition(renamed, setup.analysis.kernels))
         setup = deriveSetup(setup, renamed, target);

@@ -29,13 +29,44 @@ struct Version {
     const Variant* variant = nullptr;
 };
 
+/// Whether a shape follows a parameter, if only through others.
+bool follows(const Expressions& shape, const std::string& name, const Project& project) {
+    std::vector<std::string> names;
+    for (const Expression& size : shape)
+        std::ranges::copy(namesIn(size.text), std::back_inserter(names));
+    for (std::size_t next = 0; next < names.size(); ++next) {
+        if (const Parameter* parameter = findNamed(project.parameters, names[next]))
+            std::ranges::copy_if(
+                namesIn(parameter->value.text), std::back_inserter(names),
+                [&](const auto& each) { return std::ranges::count(names, each) == 0; });
+    }
+    return std::ranges::count(names, name) > 0;
+}
+
+/// Times for problems of other sizes would say nothing of the kernels.
+Project atSizesOf(const Setup& setup, Project baseline) {
+    const Project& own = setup.project;
+    for (Parameter& parameter : baseline.parameters) {
+        bool isSize = setup.parameters.contains(parameter.name) &&
+                      std::ranges::any_of(own.buffers, [&](const BufferSpec& buffer) {
+                          return follows(buffer.shape, parameter.name, own);
+                      });
+        forEachLaunch(own.steps, [&](const LaunchStep& launch, const FieldPath&) {
+            isSize = isSize && !follows(launch.local, parameter.name, own);
+        });
+        if (isSize && parameter.sweep.empty() && namesIn(parameter.value.text).empty())
+            parameter.value = {toText(setup.parameters.at(parameter.name))};
+    }
+    return baseline;
+}
+
 std::vector<Version> versionsOf(const Setup& setup, const CompareRequest& request) {
     std::vector<Version> versions;
     if (const auto& baseline = request.baseline) {
         const auto project =
-            readProject(baseline->setup).map_error([](const Diagnostics& problems) {
-                return problems.front().message;
-            });
+            readProject(baseline->setup)
+                .map(std::bind_front(atSizesOf, std::cref(setup)))
+                .map_error([](const Diagnostics& problems) { return problems.front().message; });
         return {{"baseline", project, textsOf(*baseline, setup.projectFile)},
                 {std::string(currentVersion), setup.project}};
     }
@@ -251,6 +282,14 @@ std::optional<Failure> refusalOf(const Setup& setup, const CompareRequest& reque
         return refuse(
             fmt::format("there is no parameter `{}`.{}", request.sizes->name,
                         suggestName(request.sizes->name, namesOf(setup.project.parameters))));
+    for (const BufferSpec& buffer : setup.project.buffers) {
+        if (request.sizes && std::holds_alternative<FileFill>(buffer.fill.whole) &&
+            follows(buffer.shape, request.sizes->name, setup.project))
+            return refuse(
+                fmt::format("`{}` is filled from a file, which has only one size. Fill it "
+                            "otherwise to compare over `{}`.",
+                            buffer.name, request.sizes->name));
+    }
     for (const std::string& kernel : request.kernels) {
         if (findNamed(setup.analysis.kernels, kernel) == nullptr)
             return refuse(fmt::format("the sources have no kernel `{}`.{}", kernel,

@@ -313,6 +313,14 @@ std::vector<bool> Lab::prepared() const {
     return ready;
 }
 
+bool Lab::isSwept() const {
+    // The one that is being run is in neither place.
+    return !m_rigs.empty() && line().size() > 1 &&
+           std::ranges::count_if(line(), [rig = m_rigs.front()](const Settings& each) {
+               return !rig->points.contains(each) && std::ranges::count(rig->wanted, each) == 0;
+           }) <= (m_rigs.front()->measuring ? 1 : 0);
+}
+
 bool Lab::isIdle() const {
     return std::ranges::none_of(m_rigs, [](const Rig* rig) {
         return rig->measuring || rig->compiling || !rig->wanted.empty();

@@ -48,6 +48,8 @@ public:
     /// For each value of the active knob, whether it is compiled.
     [[nodiscard]] std::vector<bool> prepared() const;
     [[nodiscard]] bool isIdle() const;
+    /// Whether every value of the active knob has been run, or is about to be.
+    [[nodiscard]] bool isSwept() const;
     /// Whether a kernel may be running.
     [[nodiscard]] bool isRunning() const { return isArmed() && !isIdle(); }
     /// Why recorded results cannot be shown, if they cannot.

@@ -153,9 +153,11 @@ Outcome<Marker> Marker::prepare(const Lesson& lesson, const Device& device, Work
                     "this lesson has no start.cl, start.kiln.toml or start.py, so there is no file "
                     "to mark.");
     LessonFiles files = lesson.files;
-    // Without the solution, the start file still gives the kernels' signatures.
+    // Without the solution, the kernels' signatures are enough.
     if (lesson.kind == Lesson::Kind::Kernel)
-        files.try_emplace("solution.cl", files.at("start.cl"));
+        files.try_emplace(
+            "solution.cl",
+            files.at(files.contains(lessonSignatures) ? lessonSignatures : "start.cl"));
     const QTemporaryDir temporary;
     const fs::path folder = toPath(temporary.path());
     if (const auto written = temporary.isValid() ? writeFiles(folder, files, false)

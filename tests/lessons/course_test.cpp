@@ -33,7 +33,7 @@ const std::vector<Mistake> mistakes{
     {"06-add-two", "i < n", "i <= n", "data[1000]"},
     {"06-add-two", "i < n", "i < 1000", "with N = 1,"},
     {"07-vector-add", "c[i] =", "c[i] +=", "c[0]"},
-    {"07-vector-add", "float* b", "int* b", "but should be"},
+    {"07-vector-add", "float* b", "int* b", "must point to float"},
     {"08-matrix-product", "row * k + j", "row * n + j", "a has"},
     {"08-matrix-product", "row >= m || ", "", "work-item (0, 13)"},
     {"09-several-each", "int i = get_global_id(0); i < n; i += get_global_size(0)",

@@ -128,6 +128,22 @@ steps = [{ kernel = "square", global = [4], args = { input = "input", output = "
                 ElementsAre("mismatch", "ok"));
 }
 
+TEST_F(Grading, AHandoutWhoseStartLacksTheKernelMarksAndNamesWrongSignatures) {
+    copyLesson("07-vector-add");
+    ASSERT_EQ(cli({"handout", "lesson"}).status, 0);
+    EXPECT_THAT(loadLesson(files / "lesson.kilnlesson").value().files,
+                Contains(Pair(lessonSignatures, EndsWith("int n) {}\n"))));
+    files.write("name.cl", "kernel void vectorAdd(global float* a) {}");
+    files.write("count.cl", "kernel void vector_add(global float* a) {}");
+    files.write("type.cl",
+                "kernel void vector_add(global int* a, global int* b, global int* c, int n) {}");
+    EXPECT_THAT(
+        cli({"grade", "lesson.kilnlesson", "lesson/solution.cl", "name.cl", "count.cl", "type.cl"})
+            .output,
+        AllOf(HasSubstr("1 of 4 passed"), HasSubstr("must be called `vector_add`"),
+              HasSubstr("must take 4 arguments"), HasSubstr("`a` must point to float")));
+}
+
 TEST(Handout, RefusesPathsOutsideAndTooMuch) {
     EXPECT_THAT(unpackHandout(packHandout({{"../x", ""}}).value()).error(), HasSubstr("outside"));
     EXPECT_THAT(

@@ -88,6 +88,15 @@ TEST_F(Comparisons, RunABaselineAgainFromItsOwnSources) {
                 Ended(Status::Ok));
 }
 
+TEST_F(Comparisons, RunABaselineAtTheProjectsSize) {
+    const auto baseline = recordOf(load(doubling, doublingProject()), "", "ran", {});
+    std::string larger = doublingProject();
+    larger.insert(larger.find("1024"), "6");
+    const Study study = compare(load(doubling, larger), {.baseline = baseline});
+    ASSERT_THAT(study.results, SizeIs(2));
+    EXPECT_EQ(toDouble(study.results[0].parameters.at("N")), 61024);
+}
+
 TEST_F(Comparisons, ExportNamesAsText) {
     const auto setup = load(std::string(doubling) + "// </pre><script>",
                             doublingProject() + R"([variants."=1+1,<b>&\"x"]

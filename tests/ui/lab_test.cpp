@@ -1,4 +1,6 @@
+#include "buffers/bufferpanel.h"
 #include "lab/labpanel.h"
+#include "studies/comparepanel.h"
 #include "ui/matchers.h"
 #include "workflow/recordings.h"
 
@@ -162,6 +164,21 @@ TEST_F(InTheLab, LiveModeKeepsNewCodeOffAGpu) {
     ide.run();
     ide.setField({"params", "N"}, "30");
     EXPECT_EQ(deviceOfRun(), ide.bench().device()->name);
+}
+
+TEST_F(InTheLab, ScenesBringBackWhatTheirPanelsShowed) {
+    files.write("k.scenes.json", R"({"format": 1, "scenes": [
+        {"title": "Sizes", "file": "k.cl", "views": ["Compare"], "over": "N", "sizes": "5, 7"},
+        {"title": "Input", "file": "k.cl", "views": ["Buffers"], "buffer": "a", "buffer_as": "heat map"},
+        {"title": "Groups", "file": "k.cl", "views": ["Lab"], "slider": "WG", "swept": true}]})");
+    ide.press("F4");
+    Ide::waitFor([&] { return !ide.bench().stage(); });
+    EXPECT_EQ(ide.find<ComparePanel>().view(), (CompareView{{}, "N", "5, 7"}));
+    ide.press("PgDown");
+    Ide::waitFor([&] { return ide.find<BufferPanel>().view() == BuffersView{"a", "heat map"}; });
+    ide.press("PgDown");
+    Ide::waitFor([&] { return panel.lab().points().size() == 5; });
+    EXPECT_TRUE(panel.view().swept);
 }
 
 TEST_F(InTheLab, PresentsSavedScenesInLargeType) {

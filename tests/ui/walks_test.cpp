@@ -184,6 +184,38 @@ TEST(Windows, ListOnlyTheStartOfAVeryLongProjectAndRunItAll) {
     EXPECT_EQ(largestIn(ide.run(), Scalar::Int), 500);
 }
 
+TEST(Windows, KeepTheUsersDataThroughOtherKernelsAndSaveWhatTheFormShows) {
+    Scratch files;
+    files.write("in.csv", "1\n2\n3\n4\n");
+    files.write("k.kiln.toml", R"(sources = ["k.cl"]
+buffers = { in = { shape = [4], fill.file = "in.csv" }, out.shape = [4] }
+steps = [{ kernel = "copy", global = [4], local = [2], args = { in = "in", out = "out" } }])");
+    Ide ide({files.write("k.cl", R"(#define I get_global_id(0)
+kernel void copy(global const float* in, global float* out) { out[I] = in[I]; }
+kernel void blank(global float* out) { out[I] = 0; }
+kernel void staged(global const float* in, global float* out, local float* tile) {
+    tile[get_local_id(0)] = in[I];
+    out[I] = tile[get_local_id(0)];
+})")});
+    for (int kernel = 1; kernel <= 2; ++kernel) {
+        QTest::keyClick(&ide.find<QComboBox>("Kernel"), Qt::Key_Down);
+        ide.settle();
+        ide.run();
+        ide.press("Ctrl+S");
+        ide.settle();
+    }
+    EXPECT_EQ(largestIn(ide.run(), Scalar::Float), 4);
+    EXPECT_THAT(files.read("k.kiln.toml"), AllOf(HasSubstr("in.csv"), HasSubstr("tile")));
+    EXPECT_EQ(execute(KILN_CLI, {"run", files / "k.cl"}).status, 0);
+}
+
+TEST(Windows, StayTheirSizeWhenTheLayoutIsReset) {
+    Ide ide;
+    ide.choose("Reset Layout");
+    ide.settle();
+    EXPECT_EQ(ide.window().size(), QSize(1366, 768));
+}
+
 TEST(Windows, SayWhereAGuessLeavesRoomForAMistake) {
     Scratch files;
     Ide ide({files.write("k.cl", "kernel void k(global const int* in, global int* out, int n) { "

@@ -11,6 +11,9 @@
 namespace kiln {
 namespace {
 
+constexpr std::array<std::string_view, 5> wayNames{"table", "line", "histogram", "heat map",
+                                                   "picture"};
+
 /// The buffer that a newcomer wants to see: a wrong one, else a checked one, else an output.
 int mostTelling(const RunReport& report) {
     const Plan& plan = report.setup->plan;
@@ -88,6 +91,18 @@ BufferPanel::BufferPanel(Workbench& bench, DebugSession& debugging)
     connect(m_index, &QLineEdit::returnPressed, this, &BufferPanel::goToTyped);
 }
 
+BuffersView BufferPanel::view() const {
+    return {m_list->currentItem() != nullptr ? m_list->currentItem()->text().toStdString() : "",
+            std::string(wayNames.at(m_ways->current()))};
+}
+
+void BufferPanel::restore(const BuffersView& view) {
+    if (const auto* const way = std::ranges::find(wayNames, view.way); way != wayNames.end())
+        m_ways->button(static_cast<int>(way - wayNames.begin()))->setChecked(true);
+    m_wanted = view.buffer;
+    invalidate();
+}
+
 void BufferPanel::refresh() {
     const auto& report = m_bench.results();
     m_playBar->setReport(report);
@@ -105,6 +120,9 @@ void BufferPanel::refresh() {
         listBuffers();
     if (newRun && (report->status == Status::Mismatch || m_list->currentRow() < 0))
         m_list->setCurrentRow(mostTelling(*report));
+    const std::vector<Buffer>& buffers = report->setup->plan.buffers;
+    if (const Buffer* wanted = findNamed(buffers, std::exchange(m_wanted, {})))
+        m_list->setCurrentRow(static_cast<int>(wanted - buffers.data()));
 
     const Viewing before = m_viewing;
     m_viewing = {report,

@@ -3,6 +3,7 @@
 #include "buffers/buffertable.h"
 #include "buffers/playbar.h"
 #include "common/lazypanel.h"
+#include "exchange/scenes.h"
 #include "workflow/debugsession.h"
 
 #include <QListWidget>
@@ -14,6 +15,9 @@ namespace kiln {
 class BufferPanel : public LazyPanel {
 public:
     BufferPanel(Workbench& bench, DebugSession& debugging);
+
+    [[nodiscard]] BuffersView view() const;
+    void restore(const BuffersView& view);
 
 protected:
     void refresh() override;
@@ -35,6 +39,8 @@ private:
     Workbench& m_bench;
     DebugSession& m_debugging;
     Viewing m_viewing;
+    /// The buffer to turn to once there are results.
+    std::string m_wanted;
     Way m_shownWay = Way::Table;
     std::uint64_t m_frame = 0;
     /// The element last gone to, which is where the search for a mismatch starts.

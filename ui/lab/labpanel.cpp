@@ -1,5 +1,6 @@
 #include "lab/labpanel.h"
 
+#include "common/halves.h"
 #include "data/text.h"
 
 namespace kiln {
@@ -54,7 +55,7 @@ void LabPanel::setInSight(bool inSight) {
 
 /// In a tall panel, as in a presentation, the sliders stand above the view.
 void LabPanel::resizeEvent(QResizeEvent* /*event*/) {
-    const bool tall = 5 * height() > 3 * width();
+    const bool tall = isTall(*this);
     const int line = fontMetrics().height();
     static_cast<QBoxLayout*>(content()->layout())
         ->setDirection(tall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
@@ -78,6 +79,7 @@ LabView LabPanel::view() const {
         if (m_lab.settings()[index] != knob.own)
             now.values[knob.name] = toDouble(knob.values[m_lab.settings()[index]]);
     }
+    now.swept = m_lab.isSwept();
     return now;
 }
 
@@ -96,6 +98,8 @@ void LabPanel::turnToWanted() {
         return;
     const LabView wanted = *std::exchange(m_wanted, {});
     m_lab.turnAll(wanted.values, wanted.slider);
+    if (wanted.swept)
+        m_lab.sweep();
 }
 
 void LabPanel::refresh() {

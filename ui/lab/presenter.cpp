@@ -19,14 +19,14 @@ constexpr double presentedType = 1.4;
 } // namespace
 
 Presenter::Presenter(QMainWindow& window, Workbench& bench, Docks& docks, EditorTabs& tabs,
-                     FileCommands& files, LabPanel& lab, std::function<void(const QString&)> fill)
+                     FileCommands& files, LabPanel& lab, Stagehand stagehand)
     : m_window(window),
       m_bench(bench),
       m_docks(docks),
       m_tabs(tabs),
       m_files(files),
       m_lab(lab),
-      m_fill(std::move(fill)) {
+      m_stagehand(std::move(stagehand)) {
     m_title->setFont(strongFont());
     auto* strip = new QWidget;
     strip->setLayout(
@@ -84,6 +84,7 @@ Scene Presenter::sceneNow() const {
         if (m_docks.panelTitled(title)->isInSight())
             scene.views.push_back(title.toStdString());
     }
+    m_stagehand.note(scene);
     return scene;
 }
 
@@ -202,17 +203,26 @@ void Presenter::showScene(int index) {
     for (const std::string& view : scene.views)
         views.append(qs(view));
     m_docks.showOnly(views);
+    // Panels have the least size of their former shape until they have been laid out.
+    QTimer::singleShot(0, this, [this] {
+        if (isOn())
+            m_docks.shareWidth();
+    });
     if (CodeEditor* editor = m_files.openText((m_folder / scene.file).lexically_normal())) {
         editor->goTo(std::max(scene.line, 1), 1);
         editor->setFirstVisibleLine(scene.topLine - 1);
     }
     if (views.contains(m_docks.titleOf(&m_lab)))
         m_lab.restore(scene.lab);
-    std::ranges::for_each(views, m_fill);
+    for (const QString& view : views)
+        m_stagehand.restore(scene, view);
 }
 
-/// The editor would keep these keys to itself.
-bool Presenter::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool Presenter::eventFilter(QObject* watched, QEvent* event) {
+    // The window fills the screen only a while after it is told to.
+    if (watched == &m_window && event->type() == QEvent::Resize)
+        m_docks.shareWidth();
+    // The editor would keep these keys to itself.
     if (event->type() != QEvent::KeyPress || QApplication::activeWindow() != &m_window ||
         QApplication::activePopupWidget() != nullptr)
         return false;

@@ -11,9 +11,16 @@ namespace kiln {
 /// Shows only the code and chosen panels, in large type, and steps through a project's scenes.
 class Presenter : public QObject {
 public:
-    /// `fill` is to give a panel something to show, if it has nothing.
+    /// For the panels other than the lab.
+    struct Stagehand {
+        /// Notes in a scene what they show.
+        std::function<void(Scene&)> note;
+        /// Has one show that again, with something to show if it has nothing.
+        std::function<void(const Scene&, const QString& panel)> restore;
+    };
+
     Presenter(QMainWindow& window, Workbench& bench, Docks& docks, EditorTabs& tabs,
-              FileCommands& files, LabPanel& lab, std::function<void(const QString& panel)> fill);
+              FileCommands& files, LabPanel& lab, Stagehand stagehand);
     Presenter(const Presenter&) = delete;
     Presenter& operator=(const Presenter&) = delete;
     ~Presenter() override;
@@ -40,7 +47,7 @@ private:
     EditorTabs& m_tabs;
     FileCommands& m_files;
     LabPanel& m_lab;
-    std::function<void(const QString&)> m_fill;
+    Stagehand m_stagehand;
     QToolBar* m_bar = new QToolBar;
     Label* m_title = new Label;
     Label* m_verdict = new Label;

@@ -12,6 +12,8 @@ WarpsPage::WarpsPage(Inspector& inspector, Selection& selection)
     m_sites->setFrameShape(QFrame::NoFrame);
     m_sites->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_sites->setMinimumWidth(120);
+    m_sites->setWordWrap(true);
+    m_sites->setResizeMode(QListView::Adjust);
     m_warp->setPrefix(tr("Warp "));
     m_warp->setAccessibleName(tr("Warp"));
     m_visit->setPrefix(tr("Visit "));

@@ -119,6 +119,13 @@ void SetupEditor::fillFromFile(const std::string& buffer, const fs::path& file) 
             });
             if (!shape)
                 Q_EMIT refused(sentence(shape.error()));
+            else if (const BufferSpec* spec =
+                         m_project ? findNamed(m_project->buffers, buffer) : nullptr;
+                     spec != nullptr && spec->shape.size() == 1 && shape->size() == 2)
+                Q_EMIT refused(tr("%1 has %2 columns, and all of them fill %3, row after row. For "
+                                  "one column, save it as a file of its own.")
+                                   .arg(toQString(file.filename()), QString::number(shape->back()),
+                                        qs(buffer)));
         });
 }
 

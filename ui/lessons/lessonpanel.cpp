@@ -3,6 +3,7 @@
 #include "data/files.h"
 #include "lessons/gradedialog.h"
 #include "lessons/handout.h"
+#include "workflow/handingout.h"
 
 #include <QFileDialog>
 
@@ -129,9 +130,9 @@ void LessonPanel::handOut() {
     if (name.isEmpty())
         return;
     const auto written =
-        (kind == without ? withoutSolution(entry->lesson) : entry->lesson.files)
-            .and_then(packHandout)
-            .and_then([&](const std::string& bytes) { return writeFile(toPath(name), bytes); });
+        handoutOf(entry->lesson, kind != without).and_then([&](const std::string& bytes) {
+            return writeFile(toPath(name), bytes);
+        });
     if (!written)
         m_files.report(tr("Cannot hand out this lesson: %1.").arg(qs(written.error())));
 }

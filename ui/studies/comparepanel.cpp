@@ -44,6 +44,9 @@ ComparePanel::ComparePanel(Workbench& bench, Studies& studies)
     connect(m_sizes, &QLineEdit::returnPressed, this, &ComparePanel::start);
     connect(&studies, &Studies::changed, this, &LazyPanel::invalidate);
     connect(&bench, &Workbench::setupChanged, this, &LazyPanel::invalidate);
+    for (const auto signal : {&Workbench::setupChanged, &Workbench::stateChanged})
+        connect(&bench, signal, this, &ComparePanel::turnToWanted, Qt::QueuedConnection);
+    connect(&bench, &Workbench::stopRequested, this, [this] { m_wanted.reset(); });
 }
 
 bool ComparePanel::takesPart(const Device& device) const {
@@ -142,7 +145,39 @@ void ComparePanel::start() {
     std::ranges::copy_if(
         m_bench.inventory()->devices, std::back_inserter(request.devices),
         [&](const Device& device) { return !request.byCores && takesPart(device); });
+    m_started = view();
     m_studies.compare(request);
+}
+
+CompareView ComparePanel::view() const {
+    CompareView now{.kernels = m_bench.setup() ? chosenKernels() : std::vector<std::string>(),
+                    .byCores = m_range->currentIndex() > std::ssize(m_parameters)};
+    if (!m_sizes->isHidden())
+        std::tie(now.parameter, now.sizes) =
+            std::pair(m_parameters.at(m_range->currentIndex() - 1), m_sizes->text().toStdString());
+    return now;
+}
+
+void ComparePanel::restore(const CompareView& wanted) {
+    m_wanted = wanted;
+    turnToWanted();
+}
+
+void ComparePanel::turnToWanted() {
+    if (!m_wanted || !m_bench.isSetupCurrent() || m_bench.inventory() == nullptr || m_bench.stage())
+        return;
+    const CompareView wanted = *std::exchange(m_wanted, {});
+    showRanges();
+    m_kernels = {wanted.kernels.begin(), wanted.kernels.end()};
+    const auto parameter = std::ranges::find(m_parameters, wanted.parameter);
+    m_range->setCurrentIndex(wanted.byCores ? m_range->count() - 1
+                             : parameter != m_parameters.end()
+                                 ? static_cast<int>(parameter - m_parameters.begin()) + 1
+                                 : 0);
+    m_sizes->setText(qs(wanted.sizes));
+    if (const auto& kept = m_studies.results().comparison;
+        !kept.value || m_studies.isStale(kept) || m_started != view())
+        start();
 }
 
 void ComparePanel::refresh() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/lazypanel.h"
+#include "exchange/scenes.h"
 #include "studies/resultsview.h"
 
 #include <set>
@@ -15,6 +16,9 @@ public:
     ComparePanel(Workbench& bench, Studies& studies);
 
     void start();
+    [[nodiscard]] CompareView view() const;
+    /// Compares as `wanted` says once the project has been read, unless that is on show already.
+    void restore(const CompareView& wanted);
     [[nodiscard]] bool isUpToDate() const override {
         return LazyPanel::isUpToDate() && m_results->isUpToDate();
     }
@@ -29,10 +33,14 @@ private:
     void fillKernels(QMenu& menu);
     void showRanges();
     void suggestSizes();
+    void turnToWanted();
 
     Workbench& m_bench;
     Studies& m_studies;
     bool m_showsRecorded = true;
+    std::optional<CompareView> m_wanted;
+    /// That of the latest comparison.
+    CompareView m_started;
     /// Where the user has said so, whether a device takes part.
     std::map<std::string, bool> m_devices;
     std::set<std::string> m_kernels;

@@ -1,9 +1,9 @@
 #include "studies/historypanel.h"
 
+#include "common/halves.h"
 #include "exchange/studycharts.h"
 
 #include <QDateTime>
-#include <QSplitter>
 
 namespace kiln {
 
@@ -33,11 +33,8 @@ HistoryPanel::HistoryPanel(Workbench& bench, HistoryKeeper& history, Studies& st
     m_changes->SendScintilla(CodeEditor::SCI_SETUNDOCOLLECTION, 0);
     m_details->addWidget(m_chart);
     m_details->addWidget(m_changes);
-    auto* halves = new QSplitter;
-    halves->addWidget(m_table);
-    halves->addWidget(m_details);
-    halves->setSizes({4600, 5400});
-    stack(content(), {row({m_pin, m_compare, m_restore, m_note, nullptr, m_view}), halves});
+    stack(content(), {row({m_pin, m_compare, m_restore, m_note, nullptr, m_view}),
+                      new Halves(m_table, m_details, 46)});
 
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &HistoryPanel::showSelection);

@@ -1,9 +1,8 @@
 #include "studies/resultsview.h"
 
+#include "common/halves.h"
 #include "exchange/studycharts.h"
 #include "exchange/studyfiles.h"
-
-#include <QSplitter>
 
 namespace kiln {
 namespace {
@@ -36,14 +35,10 @@ ResultsView::ResultsView() {
     m_progress->setTextVisible(false);
     m_progress->setFixedHeight(4);
     m_progress->setAccessibleName(tr("Progress"));
-    auto* halves = new QSplitter;
-    halves->addWidget(m_chart);
     auto* words = new QWidget;
     stack(words, {m_conclusions, m_note, m_table});
-    halves->addWidget(words);
-    halves->setSizes({5200, 4800});
     auto* page = new QWidget;
-    stack(page, {m_progress, halves});
+    stack(page, {m_progress, new Halves(m_chart, words, 52)});
     m_pages->addWidget(m_empty);
     m_pages->addWidget(page);
 
@@ -80,7 +75,8 @@ ResultsView::Findings ResultsView::findingsOf(const Studies::Kept<Study>& kept) 
                       [kept](const std::filesystem::path& file) {
                           return exportOf(*kept.value, *kept.subject, file);
                       }};
-    findings.conclusions = findings.conclusions.mid(0, mostSentences);
+    findings.conclusions =
+        findings.conclusions.mid(0, study.kind == Study::Kind::Sizes ? 3 : mostSentences);
     if (study.status == Status::Stopped)
         findings.conclusions.prepend(tr("Stopped."));
     for (std::size_t row = 0; row < table.results.size(); ++row) {

@@ -1,10 +1,10 @@
 #include "timeline/timelinepanel.h"
 
+#include "common/halves.h"
 #include "data/text.h"
 #include "workflow/verdict.h"
 
 #include <QHeaderView>
-#include <QSplitter>
 
 namespace kiln {
 
@@ -14,8 +14,11 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     m_pass->button(0)->setToolTip(tr("A later pass, with nothing left to compile"));
     m_pass->button(1)->setToolTip(
         tr("The first pass, with the build and the driver's compile at the first launch"));
-    QHBoxLayout* top = row({nullptr, m_pass, m_chart->tools()}, {10, 6, 8, 4});
-    top->insertLayout(0, m_costs);
+    m_top = row({}, {10, 6, 8, 4});
+    QHBoxLayout* costs = row({nullptr}, {});
+    costs->insertLayout(0, m_costs);
+    m_top->addLayout(costs, 1);
+    m_top->addLayout(row({m_pass, nullptr, m_chart->tools()}, {}));
 
     m_table->setModel(m_events);
     m_table->setAccessibleName(tr("Events"));
@@ -28,18 +31,10 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_table->horizontalHeader()->setHighlightSections(false);
-    m_table->horizontalHeader()->setDefaultSectionSize(
-        m_table->fontMetrics().horizontalAdvance("Submitted") + 14);
     m_table->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 
-    auto* splitter = new QSplitter;
-    splitter->addWidget(m_chart);
-    splitter->addWidget(m_table);
-    splitter->setStretchFactor(0, 1);
-    splitter->setSizes({640, 340});
-    stack(content(), {top, splitter});
+    stack(content(), {m_top, new Halves(m_chart, m_table, 65)});
 
     connect(&bench, &Workbench::stateChanged, this, &LazyPanel::invalidate);
     connect(&bench, &Workbench::reportChanged, this, &LazyPanel::invalidate);
@@ -66,6 +61,14 @@ TimelinePanel::TimelinePanel(Workbench& bench, Selection& selection)
             m_view->setFocus();
         }
     });
+}
+
+/// A presentation changes both the panel's shape and its type.
+void TimelinePanel::resizeEvent(QResizeEvent* /*event*/) {
+    m_top->setDirection(typeScale() > 1 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    m_table->horizontalHeader()->setDefaultSectionSize(
+        m_table->fontMetrics().horizontalAdvance("Submitted") + 14);
 }
 
 void TimelinePanel::refresh() {

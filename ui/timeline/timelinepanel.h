@@ -17,12 +17,14 @@ public:
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void showCosts(const RunReport& report);
 
     Workbench& m_bench;
     Segments* m_pass;
+    QBoxLayout* m_top;
     QHBoxLayout* m_costs = row({}, {});
     TimelineChart* m_chart = new TimelineChart;
     TimelineView* m_view = &m_chart->view();

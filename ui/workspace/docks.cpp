@@ -1,7 +1,7 @@
 #include "workspace/docks.h"
 
 #include <QAction>
-#include <QScreen>
+#include <QLayout>
 #include <QTabBar>
 
 namespace kiln {
@@ -87,7 +87,6 @@ void Docks::widenFor(const LazyPanel* panel) {
 }
 
 void Docks::showOnly(const QStringList& titles) {
-    QList<QDockWidget*> shown;
     for (const Entry& entry : m_entries) {
         m_window.removeDockWidget(entry.dock);
         if (!titles.contains(entry.title))
@@ -95,11 +94,18 @@ void Docks::showOnly(const QStringList& titles) {
         entry.dock->setFloating(false);
         m_window.addDockWidget(Qt::RightDockWidgetArea, entry.dock, Qt::Vertical);
         entry.dock->show();
-        shown.append(entry.dock);
     }
-    m_window.resizeDocks(shown, QList<int>(shown.size(), m_window.screen()->size().width() * 3 / 5),
-                         Qt::Horizontal);
+    shareWidth();
     updateTitleBars();
+}
+
+void Docks::shareWidth() {
+    QList<QDockWidget*> shown;
+    for (const Entry& entry : m_entries) {
+        if (!entry.dock->isHidden())
+            shown.append(entry.dock);
+    }
+    m_window.resizeDocks(shown, QList<int>(shown.size(), m_window.width() * 4 / 7), Qt::Horizontal);
 }
 
 LazyPanel* Docks::panelTitled(const QString& title) const {
@@ -117,6 +123,8 @@ QStringList Docks::titlesIn(Qt::DockWidgetAreas areas) const {
 }
 
 void Docks::reset() {
+    // Side by side before they are tabs, they would stretch the window for good.
+    m_window.layout()->setEnabled(false);
     std::map<Qt::DockWidgetArea, QDockWidget*> firsts;
     for (const Entry& entry : m_entries) {
         entry.dock->setFloating(false);
@@ -127,6 +135,8 @@ void Docks::reset() {
     }
     for (const auto& [area, dock] : firsts)
         dock->raise();
+    m_window.layout()->setEnabled(true);
+    m_window.layout()->invalidate();
     m_window.resizeDocks({firsts[Qt::LeftDockWidgetArea], firsts[Qt::RightDockWidgetArea]},
                          {narrowSide, std::max(360, m_window.width() / 4)}, Qt::Horizontal);
     m_window.resizeDocks({firsts[Qt::BottomDockWidgetArea]}, {m_window.height() * 2 / 5},

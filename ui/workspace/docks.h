@@ -24,6 +24,8 @@ public:
     void toggleTall();
     /// Hides all panels but those with these titles, which go beside the editor.
     void showOnly(const QStringList& titles);
+    /// Gives those panels their part of the window's width.
+    void shareWidth();
     /// Call it after anything but the user has moved docks.
     void updateTitleBars();
 

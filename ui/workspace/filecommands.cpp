@@ -194,6 +194,8 @@ bool FileCommands::settle(const std::vector<fs::path>& files) {
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_tabs);
     box.setTextFormat(Qt::PlainText);
     const int answer = box.exec();
+    if (answer == QMessageBox::Save && std::ranges::count(modified, m_bench.projectFile()) > 0)
+        m_setupEditor.writeOut();
     return answer == QMessageBox::Discard ||
            (answer == QMessageBox::Save &&
             std::ranges::all_of(modified, [this](const fs::path& file) { return save(file); }));

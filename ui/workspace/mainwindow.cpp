@@ -63,8 +63,14 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
 
     const RunActions actions = makeRunActions();
     addToolBar(new RunBar(bench, m_setupEditor, actions));
-    m_presenter = std::make_unique<Presenter>(*this, bench, m_docks, *m_tabs, m_files, *m_lab,
-                                              [this](const QString& title) { fillPanel(title); });
+    m_presenter = std::make_unique<Presenter>(
+        *this, bench, m_docks, *m_tabs, m_files, *m_lab,
+        Presenter::Stagehand{
+            [this](Scene& scene) {
+                scene.compare = m_compare->view();
+                scene.buffers = m_buffers->view();
+            },
+            [this](const Scene& scene, const QString& title) { fillPanel(scene, title); }});
     createMenus({*this, bench, m_setupEditor, *m_tabs, m_files, m_docks, theme, settings, actions,
                  m_debugCommands, m_live, *m_lessons, *m_presenter, m_code, m_port, *m_reference,
                  *m_trace});
@@ -163,13 +169,15 @@ void MainWindow::addPanels() {
 }
 
 /// For a scene, whose panels should not stand empty.
-void MainWindow::fillPanel(const QString& title) {
+void MainWindow::fillPanel(const Scene& scene, const QString& title) {
     const LazyPanel* panel = m_docks.panelTitled(title);
+    if (panel == m_compare)
+        m_compare->restore(scene.compare);
+    else if (panel == m_buffers)
+        m_buffers->restore(scene.buffers);
     if (m_bench.stage())
         return;
-    if (panel == m_compare && !m_studies.results().comparison.value)
-        m_compare->start();
-    else if (panel == m_why && !m_studies.results().explanation.value)
+    if (panel == m_why && !m_studies.results().explanation.value)
         m_why->start();
     else if ((panel == m_timeline || panel == m_buffers || panel == m_output) &&
              m_bench.isReportStale())

@@ -15,11 +15,13 @@
 
 namespace kiln {
 
+class BufferPanel;
 class ComparePanel;
 class LabPanel;
 class LaunchPanel;
 class LessonPanel;
 class Presenter;
+struct Scene;
 class ReferencePanel;
 class TracePanel;
 class TunePanel;
@@ -44,7 +46,7 @@ private:
     void addPanels();
     /// It is in runactions.cpp.
     [[nodiscard]] RunActions makeRunActions();
-    void fillPanel(const QString& title);
+    void fillPanel(const Scene& scene, const QString& title);
     void showTitle();
     void saveLayout();
     void followReport();
@@ -78,7 +80,7 @@ private:
     TracePanel* m_trace = nullptr;
     WhyPanel* m_why = nullptr;
     LazyPanel* m_timeline = nullptr;
-    LazyPanel* m_buffers = nullptr;
+    BufferPanel* m_buffers = nullptr;
     LazyPanel* m_debugger = nullptr;
     LazyPanel* m_problems = nullptr;
     LazyPanel* m_output = nullptr;
