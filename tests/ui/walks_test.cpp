@@ -206,6 +206,9 @@ kernel void staged(global const float* in, global float* out, local float* tile)
     }
     EXPECT_EQ(largestIn(ide.run(), Scalar::Float), 4);
     EXPECT_THAT(files.read("k.kiln.toml"), AllOf(HasSubstr("in.csv"), HasSubstr("tile")));
+    ide.replaceInEditor("float* tile", "float* tile, int more");
+    ide.press("Ctrl+S");
+    Ide::waitFor([&] { return files.read("k.kiln.toml").find("more") != std::string::npos; });
     EXPECT_EQ(execute(KILN_CLI, {"run", files / "k.cl"}).status, 0);
 }
 

@@ -180,6 +180,11 @@ void ComparePanel::turnToWanted() {
         start();
 }
 
+/// In a presentation's large type there is no room for it.
+void ComparePanel::resizeEvent(QResizeEvent* /*event*/) {
+    m_cold->setVisible(typeScale() <= 1);
+}
+
 void ComparePanel::refresh() {
     if (!m_bench.setup())
         return showEmpty(tr("Nothing to compare"), tr("Open a kernel first."));

@@ -13,10 +13,14 @@ class PhaseLegend : public QWidget {
 public:
     PhaseLegend() {
         setFont(smallFont());
+        setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    }
+
+    [[nodiscard]] QSize sizeHint() const override {
         int width = 0;
         for (const auto& [name, thickness] : m_phases)
             width += widthOf(name);
-        setFixedWidth(width);
+        return {width, 0};
     }
 
 protected:
@@ -138,7 +142,7 @@ TimelineChart::TimelineChart()
 }
 
 void TimelineChart::resizeEvent(QResizeEvent* /*event*/) {
-    m_legend->setVisible(width() > 3 * m_legend->width());
+    m_legend->setVisible(width() > 3 * m_legend->sizeHint().width());
 }
 
 void TimelineChart::setLanes(std::shared_ptr<const Lanes> lanes) {

@@ -33,6 +33,8 @@ FileCommands::FileCommands(Workbench& bench, SetupEditor& setupEditor, EditorTab
     connect(&tabs, &EditorTabs::closeRequested, this, &FileCommands::close);
     connect(&setupEditor, &SetupEditor::refused, this, &FileCommands::report);
     connect(&m_workspace, &Workspace::stateChanged, this, &FileCommands::noteConflicts);
+    connect(&bench, &Workbench::setupChanged, this, &FileCommands::saveLateGuesses,
+            Qt::QueuedConnection);
 }
 
 void FileCommands::report(const QString& failure) {
@@ -116,8 +118,20 @@ bool FileCommands::save() {
     m_setupEditor.writeOut();
     if (!save(file))
         return false;
+    m_savedRevision = m_bench.revision();
     const OpenFile* project = m_workspace.find(m_bench.projectFile());
     return project == nullptr || !project->isModified() || save(project->path);
+}
+
+/// A save right after a key comes before the guesses that follow from that key.
+void FileCommands::saveLateGuesses() {
+    const OpenFile* project = m_workspace.find(m_bench.projectFile());
+    if (!m_bench.isSetupCurrent() || std::exchange(m_savedRevision, {}) != m_bench.revision() ||
+        project == nullptr || project->isDraft() || project->isModified() || project->conflicted)
+        return;
+    m_setupEditor.writeOut();
+    if (project->isModified())
+        accept(m_workspace.save(project->path));
 }
 
 bool FileCommands::save(const fs::path& file) {
@@ -174,6 +188,7 @@ bool FileCommands::saveAll() {
         if (file->isModified())
             modified.push_back(file->path);
     }
+    m_savedRevision = m_bench.revision();
     return std::ranges::all_of(modified, [this](const fs::path& file) { return save(file); });
 }
 

@@ -59,9 +59,11 @@ private:
     bool accept(const Result<void>& result);
     void remember(const std::filesystem::path& file);
     void noteConflicts();
+    void saveLateGuesses();
 
     Workbench& m_bench;
     Workspace& m_workspace;
+    std::optional<std::uint64_t> m_savedRevision;
     SetupEditor& m_setupEditor;
     EditorTabs& m_tabs;
     QSettings& m_settings;
