@@ -28,7 +28,9 @@ function(kiln_tests name)
     add_executable(${name} ${ARGN})
     # Optimising the tests' own code would take longer than running it.
     target_compile_options(${name} PRIVATE -O0)
-    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <boost/rational.hpp> <filesystem>)
+    if(NOT CMAKE_UNITY_BUILD)
+        target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <boost/rational.hpp> <filesystem>)
+    endif()
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600
                          ENVIRONMENT_MODIFICATION "RC_PARAMS=set:seed=1"
                          ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

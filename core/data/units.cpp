@@ -35,8 +35,8 @@ std::string formatCount(std::uint64_t count) {
 std::string formatBriefly(std::uint64_t count) {
     auto scaled = static_cast<double>(count);
     std::size_t steps = 0;
-    for (; scaled >= 999.5; scaled /= 1000)
-        ++steps;
+    for (; scaled >= 999.5; ++steps)
+        scaled /= 1000;
     return steps == 0 ? std::to_string(count)
                       : fmt::format("{:.{}f}{}", scaled, scaled < 9.95 ? 1 : 0, " kMGTPE"[steps]);
 }

@@ -164,7 +164,7 @@ struct Transfer {
 };
 
 template <EventKind Kind, std::size_t... Positions>
-constexpr Enqueuing<Transfer<Kind, Positions...>> transferring;
+constexpr Enqueuing<Transfer<Kind, Positions...>> transferring; // NOLINT(*-c-style-cast): none
 
 constexpr auto describeLaunch = [](spool::Command& command, const auto& arguments) {
     command.work = EventKind::Kernel;

@@ -33,7 +33,7 @@ public:
 
     template <class Asked>
     [[nodiscard]] Outcome<typename Asked::Reply> call(const Asked& request, const Watch& watch) {
-        using Reply = typename Asked::Reply;
+        using Reply = Asked::Reply;
         return exchange(request, watch).map([](Message message) {
             return std::get<Reply>(std::move(message));
         });
