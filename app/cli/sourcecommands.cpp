@@ -19,9 +19,11 @@ Findings lint(const Options& options) {
     if (devices.empty())
         return findings;
     const Target target{inventory.devices, devices.front()};
-    for (const auto& [file, text] :
-         options.fixes ? mendMistakes(requestFor(options), target) : UnsavedFiles())
+    const Mended mended = options.fixes ? mendMistakes(requestFor(options), target) : Mended();
+    for (const auto& [file, text] : mended.texts)
         write(file, text, findings);
+    if (findings.status == Status::Ok)
+        findings.addOnce(Status::Ok, mended.notes);
     const Setup setup = loadSetup(requestFor(options), target);
     findings.kernels = setup.analysis.kernels;
     accept(setup, !setup.projectText.empty(), findings);

@@ -101,7 +101,9 @@ TEST(Mistakes, LintNamesThemInHeadersTooAndMendsThemOnRequest) {
     EXPECT_THAT(first.errors,
                 AllOf(ContainsRegex("h.h:1:[0-9]+: error: this is a typographic minus"),
                       HasSubstr("fix: Replace with __kernel")));
-    EXPECT_EQ(execute(KILN_CLI, {"lint", "k.cl", "--fix"}, files.folder()).status, 0);
+    const Finished fixed = execute(KILN_CLI, {"lint", "k.cl", "--fix"}, files.folder());
+    EXPECT_EQ(fixed.status, 0);
+    EXPECT_THAT(fixed.errors, HasSubstr("k.cl:2:1: note: mended: Replace with __kernel"));
     EXPECT_EQ(files.read("h.h"), "\xEF\xBB\xBF#define LESS(x) ((x) - 1)\r\n");
     EXPECT_THAT(files.read("k.cl"),
                 HasSubstr("__kernel void k(__global int* a) { a[get_local_id(0)]"));
