@@ -2,7 +2,8 @@
 add_library(kiln_ui STATIC
     buffers/bufferchart.cpp buffers/bufferpanel.cpp buffers/buffertable.cpp buffers/heatmap.cpp
     buffers/playbar.cpp
-    common/banner.cpp common/choicelist.cpp common/quickpick.cpp common/selection.h common/widgets.cpp
+    common/banner.cpp common/choicelist.cpp common/quickpick.cpp common/selection.h common/tickmenu.cpp
+    common/widgets.cpp
     debugger/cellgrid.cpp debugger/debugcommands.cpp debugger/debugpanel.cpp
     devices/devicepanel.cpp
     editor/codeeditor.cpp editor/editormarks.cpp editor/editortabs.cpp editor/findbar.cpp

@@ -47,6 +47,25 @@ protected:
     Ide ide{{project()}};
 };
 
+TEST_F(Measuring, TicksSeveralKernelsInOneVisitToTheMenu) {
+    ide.press("Ctrl+1");
+    QStringList ticked;
+    QTimer::singleShot(0, [&] {
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        for (QAction* action : menu->actions()) {
+            if (action->text() == "adding" || action->text() == "tripling")
+                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+        }
+        for (const QAction* action : menu->actions()) {
+            if (action->isChecked() && menu->isVisible())
+                ticked.append(action->text());
+        }
+        menu->close();
+    });
+    ide.click("Kernels");
+    EXPECT_EQ(ticked.join(' ').toStdString(), "k adding tripling");
+}
+
 TEST_F(Measuring, ComparesKernelsOverSizesAndExportsTheResult) {
     ide.press("Ctrl+1");
     tickKernel("adding");

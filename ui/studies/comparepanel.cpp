@@ -2,28 +2,13 @@
 
 #include "workflow/recordings.h"
 
-#include <QMenu>
-
 namespace kiln {
 namespace {
 
-QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& fill) {
+QPushButton* menuButton(const QString& text, const std::function<void(TickMenu&)>& fill) {
     auto* button = new QPushButton(text);
-    auto* menu = new QMenu(button);
-    button->setMenu(menu);
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
-        menu->clear();
-        fill(*menu);
-    });
+    button->setMenu(new TickMenu(*button, fill));
     return button;
-}
-
-QAction* addTick(QMenu& menu, const std::string& name, bool on,
-                 const std::function<void(bool)>& onChange) {
-    QAction* action = menu.addAction(qs(name).replace('&', "&&"), onChange);
-    action->setCheckable(true);
-    action->setChecked(on);
-    return action;
 }
 
 } // namespace
@@ -36,8 +21,8 @@ ComparePanel::ComparePanel(Workbench& bench, Studies& studies)
     m_sizes->setMaximumWidth(130);
     m_sizes->hide();
     stack(content(), {row({pushButton(tr("Start Comparing"), [this] { start(); }),
-                           menuButton(tr("Devices"), [this](QMenu& menu) { fillDevices(menu); }),
-                           menuButton(tr("Kernels"), [this](QMenu& menu) { fillKernels(menu); }),
+                           menuButton(tr("Devices"), [this](TickMenu& menu) { fillDevices(menu); }),
+                           menuButton(tr("Kernels"), [this](TickMenu& menu) { fillKernels(menu); }),
                            m_range, m_sizes, m_cold, nullptr, m_results->tools()}),
                       m_results});
     connect(m_range, &QComboBox::currentIndexChanged, this, &ComparePanel::suggestSizes);
@@ -63,18 +48,20 @@ std::vector<std::string> ComparePanel::chosenKernels() const {
     return names;
 }
 
-void ComparePanel::fillDevices(QMenu& menu) {
+void ComparePanel::fillDevices(TickMenu& menu) {
     if (m_bench.inventory() == nullptr)
         return;
     for (const Device& device : m_bench.inventory()->devices) {
         const bool selected = &device == m_bench.device();
-        addTick(menu, device.name, selected || takesPart(device),
+        menu.addTick(
+                qs(device.name), [=, this] { return selected || takesPart(device); },
                 [this, name = device.name](bool on) { m_devices[name] = on; })
             ->setEnabled(!selected);
     }
     menu.addSeparator();
-    addTick(menu, tr("Those Recorded Elsewhere").toStdString(), m_showsRecorded,
-            [this](bool on) { m_showsRecorded = on; });
+    menu.addTick(
+        tr("Those Recorded Elsewhere"), [this] { return m_showsRecorded; },
+        [this](bool on) { m_showsRecorded = on; });
     const auto study = m_studies.results().comparison.value;
     menu.addAction(tr("Keep These Results as Recorded"),
                    [this, study] {
@@ -85,26 +72,28 @@ void ComparePanel::fillDevices(QMenu& menu) {
         ->setEnabled(study && m_bench.setup());
 }
 
-void ComparePanel::fillKernels(QMenu& menu) {
+void ComparePanel::fillKernels(TickMenu& menu) {
     if (!m_bench.setup())
         return;
-    addTick(menu, tr("The Project and Its Variants").toStdString(), chosenKernels().empty(),
-            [this](bool) { m_kernels.clear(); });
+    menu.addTick(
+        tr("The Project and Its Variants"), [this] { return chosenKernels().empty(); },
+        [this](bool) { m_kernels.clear(); });
     menu.addSeparator();
     for (const Kernel& kernel : m_bench.setup()->analysis.kernels)
-        addTick(menu, kernel.name, m_kernels.contains(kernel.name),
-                [this, name = kernel.name](bool on) {
-                    m_kernels.erase(name);
-                    if (!on)
-                        return;
-                    // The first one ticked is most likely a rival to the one that runs now.
-                    if (chosenKernels().empty())
-                        forEachLaunch(m_bench.setup()->project.steps,
-                                      [this](const LaunchStep& launch, const FieldPath&) {
-                                          m_kernels.insert(launch.kernel);
-                                      });
-                    m_kernels.insert(name);
-                });
+        menu.addTick(
+            qs(kernel.name), [this, name = kernel.name] { return m_kernels.contains(name); },
+            [this, name = kernel.name](bool on) {
+                m_kernels.erase(name);
+                if (!on)
+                    return;
+                // The first one ticked is most likely a rival to the one that runs now.
+                if (chosenKernels().empty())
+                    forEachLaunch(m_bench.setup()->project.steps,
+                                  [this](const LaunchStep& launch, const FieldPath&) {
+                                      m_kernels.insert(launch.kernel);
+                                  });
+                m_kernels.insert(name);
+            });
 }
 
 void ComparePanel::showRanges() {

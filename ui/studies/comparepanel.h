@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/lazypanel.h"
+#include "common/tickmenu.h"
 #include "exchange/scenes.h"
 #include "studies/resultsview.h"
 
@@ -30,8 +31,8 @@ protected:
 private:
     [[nodiscard]] bool takesPart(const Device& device) const;
     [[nodiscard]] std::vector<std::string> chosenKernels() const;
-    void fillDevices(QMenu& menu);
-    void fillKernels(QMenu& menu);
+    void fillDevices(TickMenu& menu);
+    void fillKernels(TickMenu& menu);
     void showRanges();
     void suggestSizes();
     void turnToWanted();
