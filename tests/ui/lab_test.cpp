@@ -176,6 +176,9 @@ TEST_F(InTheLab, ScenesBringBackWhatTheirPanelsShowed) {
     EXPECT_EQ(ide.find<ComparePanel>().view(), (CompareView{{}, "N", "5, 7"}));
     ide.press("PgDown");
     Ide::waitFor([&] { return ide.find<BufferPanel>().view() == BuffersView{"a", "heat map"}; });
+    ide.press("Esc");
+    ide.press("F4");
+    EXPECT_THAT(text(), HasSubstr("2 of 3"));
     ide.press("PgDown");
     Ide::waitFor([&] { return panel.lab().points().size() == 5; });
     EXPECT_TRUE(panel.view().swept);

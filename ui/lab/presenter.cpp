@@ -145,6 +145,7 @@ void Presenter::toggle() {
     const auto scenes = m_tabs.currentEditor() != nullptr ? loadScenes() : std::nullopt;
     if (!scenes)
         return;
+    const bool resumes = *scenes == m_scenes && m_index + 1 < std::ssize(m_scenes);
     m_scenes = scenes->empty() ? std::vector{sceneNow()} : *scenes;
     m_folder = m_bench.projectFile().parent_path();
     m_layout = m_window.saveState();
@@ -159,7 +160,7 @@ void Presenter::toggle() {
     m_window.showFullScreen();
     scaleType(presentedType);
     qApp->installEventFilter(this);
-    showScene(0);
+    showScene(resumes ? m_index : 0);
 }
 
 void Presenter::leave() {
