@@ -188,7 +188,13 @@ void Course::check(const Lesson& lesson) {
                                       return attempt(assignment, device, *job.pool, watch.stop);
                                   })
                    : Marked{file, marker.error().status, marker.error().diagnostics};
-        job.post([this, mark, name = lesson.name] {
+        job.post([this, mark, name = lesson.name, revision = job.revision] {
+            // The trials have launches of their own, which the debugger and the form do not show.
+            Diagnostics problems;
+            for (const auto& [severity, code, message, field, place, witness, fixes] :
+                 mark.diagnostics)
+                problems.push_back({severity, code, message, {}, place});
+            m_bench.keepProblems(std::move(problems), revision);
             if (mark.status == Status::Ok)
                 change(name, [](Standing& standing) { standing.passed = true; });
             Q_EMIT marked(name, mark);

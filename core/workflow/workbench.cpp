@@ -336,6 +336,8 @@ Diagnostics Workbench::problems() const {
         add(m_report->diagnostics);
     if (currentCheck() != nullptr)
         add(m_check->diagnostics);
+    if (m_keptRevision == m_revision && !hasErrors(all))
+        add(m_keptProblems);
     if (m_inventory && m_inventory->devices.empty()) {
         add({noDeviceAdvice()});
         add(m_inventory->problems);

@@ -79,6 +79,8 @@ public:
     void record(const DebugTarget& target);
     /// A job that hands its results over by itself.
     void measure(const Job& job);
+    /// What such a job has found counts among the problems until the next edit.
+    void keepProblems(Diagnostics found, std::uint64_t revision);
     void stop();
     /// Nothing while no job is under way.
     [[nodiscard]] std::optional<Stage> stage() const { return m_stage; }
@@ -186,6 +188,8 @@ private:
     std::shared_ptr<const CheckReport> m_check;
     std::uint64_t m_checkRevision = 0;
     bool m_checkIsLatest = false;
+    Diagnostics m_keptProblems;
+    std::uint64_t m_keptRevision = 0;
 
     std::optional<Stage> m_stage;
     /// Whether the latest job is a run.

@@ -191,6 +191,12 @@ void Workbench::measure(const Job& job) {
     });
 }
 
+void Workbench::keepProblems(Diagnostics found, std::uint64_t revision) {
+    m_keptProblems = std::move(found);
+    m_keptRevision = revision;
+    Q_EMIT problemsChanged();
+}
+
 void Workbench::stop() {
     Q_EMIT stopRequested();
     if (!m_stage)

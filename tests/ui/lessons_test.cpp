@@ -26,12 +26,14 @@ TEST_F(Learning, GoesFromAWrongAnswerThroughHintsToAPassThatIsKept) {
     ide.replaceInEditor("// Square one element.",
                         "output[get_global_id(0)] = 2 * input[get_global_id(0)];");
     EXPECT_THAT(check(), ContainsRegex("Line 2: .*output\\[0\\] is .*Work-item \\(0\\) wrote it"));
+    EXPECT_THAT(ide.bench().problems(), Says("wrote it"));
     ide.click("Hint");
     EXPECT_THAT(
         ide.find<LessonPanel>().findChildren<QTextBrowser*>().back()->toPlainText().toStdString(),
         HasSubstr("no loop"));
     ide.replaceInEditor("2 *", "input[get_global_id(0)] *");
     EXPECT_THAT(check(), HasSubstr("Passed, in 3 trials"));
+    EXPECT_THAT(ide.bench().problems(), testing::IsEmpty());
 
     const std::string answer(ide.editor().bytes());
     ide.click("Start over");
