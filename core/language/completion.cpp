@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
 namespace kiln {
 namespace {
@@ -109,30 +108,7 @@ bool followsDot(std::string_view before) {
     return before.ends_with('.') || before.ends_with("->");
 }
 
-/// Clang completes no swizzle, so this parses the text with one in place, and asks for its operand.
-std::vector<Completion> swizzlesBefore(const Position& wordStart, const SourceSet& sources,
-                                       UnsavedFiles texts, const Dialect& dialect) {
-    std::string& text = texts.at(wordStart.file);
-    std::size_t end = wordStart.offset;
-    while (end < text.size() && isIdentifierLetter(text[end]))
-        ++end;
-    text.replace(wordStart.offset, end - wordStart.offset, "s0");
-    if (const std::size_t next = text.find_first_not_of(" \t", wordStart.offset + 2);
-        next == std::string::npos || text[next] == '\n' || text[next] == '\r')
-        text.insert(wordStart.offset + 2, ";");
-    const Parsed trial(sources, texts, dialect);
-    const std::vector<Cursor> operands =
-        trial.unit().cursorAt(wordStart.file, wordStart.offset).operands();
-    if (operands.empty())
-        return {};
-    Cursor operand = operands.front();
-    while (operand.span().end > wordStart.offset && !operand.operands().empty())
-        operand = operand.operands().front();
-    const CXType vector = operand.type().kind == CXType_Pointer
-                              ? clang_getPointeeType(operand.type())
-                              : operand.type();
-    if (vector.kind != CXType_ExtVector)
-        return {};
+std::vector<Completion> swizzlesOf(CXType vector) {
     const auto lanes = static_cast<std::size_t>(clang_getNumElements(vector));
     const std::string scalar = take(clang_getTypeSpelling(clang_getElementType(vector)));
     std::vector<Completion> found;
@@ -156,6 +132,44 @@ std::vector<Completion> swizzlesBefore(const Position& wordStart, const SourceSe
     return found;
 }
 
+std::vector<Completion> fieldCompletionsOf(CXType record) {
+    std::vector<Completion> found;
+    for (const Cursor& field : fieldsOf(record)) {
+        if (clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(field.type())) != 0)
+            std::ranges::move(fieldCompletionsOf(field.type()), std::back_inserter(found));
+        else
+            found.push_back({field.name(), CompletionKind::Field,
+                             take(clang_getTypeSpelling(clang_getCursorType(field.handle())))});
+    }
+    return found;
+}
+
+/// Clang completes no swizzle, so this parses the text with one in place, and asks for its operand.
+/// That answers for a struct too, without a second parse.
+std::vector<Completion> membersBefore(const Position& wordStart, const SourceSet& sources,
+                                      UnsavedFiles texts, const Dialect& dialect) {
+    std::string& text = texts.at(wordStart.file);
+    std::size_t end = wordStart.offset;
+    while (end < text.size() && isIdentifierLetter(text[end]))
+        ++end;
+    text.replace(wordStart.offset, end - wordStart.offset, "s0");
+    if (const std::size_t next = text.find_first_not_of(" \t", wordStart.offset + 2);
+        next == std::string::npos || text[next] == '\n' || text[next] == '\r')
+        text.insert(wordStart.offset + 2, ";");
+    const Parsed trial(sources, texts, dialect);
+    const Cursor access = trial.unit().cursorAt(wordStart.file, wordStart.offset);
+    const std::vector<Cursor> operands = access.operands();
+    if (operands.empty() || access.span().end != wordStart.offset + 2)
+        return {};
+    Cursor operand = operands.front();
+    while (operand.span().end > wordStart.offset && !operand.operands().empty())
+        operand = operand.operands().front();
+    const CXType owner = operand.type().kind == CXType_Pointer
+                             ? clang_getPointeeType(operand.type())
+                             : operand.type();
+    return owner.kind == CXType_ExtVector ? swizzlesOf(owner) : fieldCompletionsOf(owner);
+}
+
 } // namespace
 
 std::vector<Completion> LanguageService::complete(const Position& wordStart) {
@@ -166,10 +180,11 @@ std::vector<Completion> LanguageService::complete(const Position& wordStart) {
     UnsavedFiles texts = m_texts.unsaved;
     texts[wordStart.file] =
         Narrowing(earlier, wordStart.file, texts[wordStart.file], wordStart.offset).text();
-    auto swizzles = member ? std::async(std::launch::async, swizzlesBefore, wordStart,
-                                        earlier.sources(), texts, m_texts.dialect)
-                           : std::future<std::vector<Completion>>();
-    std::vector<Completion> found;
+    std::vector<Completion> found =
+        member ? membersBefore(wordStart, earlier.sources(), texts, m_texts.dialect)
+               : std::vector<Completion>();
+    if (!found.empty())
+        return found;
     for (const Cursor& node : member ? std::vector<Cursor>() : earlier.own()) {
         if (node.kind() == CXCursor_MacroDefinition)
             found.push_back({node.name(), CompletionKind::Macro, "macro"});
@@ -191,7 +206,7 @@ std::vector<Completion> LanguageService::complete(const Position& wordStart) {
                 found.push_back(*made);
         });
     if (member)
-        return found.empty() ? swizzles.get() : found;
+        return found;
     std::ranges::stable_sort(found, {}, &Completion::kind);
     std::ranges::copy(standardCompletions(), std::back_inserter(found));
     return found;

@@ -209,6 +209,18 @@ std::optional<ImageKind> imageKindOf(std::string_view spelling) {
     return std::nullopt;
 }
 
+std::vector<Cursor> fieldsOf(CXType type) {
+    std::vector<Cursor> fields;
+    clang_Type_visitFields(
+        type,
+        [](CXCursor field, CXClientData list) {
+            static_cast<std::vector<Cursor>*>(list)->emplace_back(field);
+            return CXVisit_Continue;
+        },
+        &fields);
+    return fields;
+}
+
 std::int64_t strideOf(CXType type) {
     return sizeOf(isArray(type) ? clang_getElementType(type) : clang_getPointeeType(type));
 }

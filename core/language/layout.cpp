@@ -56,14 +56,7 @@ std::optional<ElementType> elementTypeOf(CXType type) {
 }
 
 std::vector<Cursor> membersOf(CXType record) {
-    std::vector<Cursor> members;
-    clang_Type_visitFields(
-        record,
-        [](CXCursor member, CXClientData list) {
-            static_cast<std::vector<Cursor>*>(list)->emplace_back(member);
-            return CXVisit_Continue;
-        },
-        &members);
+    std::vector<Cursor> members = fieldsOf(record);
     if (clang_getTypeDeclaration(record).kind == CXCursor_UnionDecl && !members.empty())
         return {*std::ranges::max_element(
             members, {}, [](const Cursor& member) { return sizeOf(member.type()); })};

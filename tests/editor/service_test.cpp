@@ -62,6 +62,13 @@ TEST_F(Service, CompletesWhatIsInScope) {
     EXPECT_THAT(completions("bodies->place.|", ""), IsSupersetOf({"x", "w", "xyz", "s3", "hi"}));
     EXPECT_THAT(completions("float f = twice(near[n].|);", ""),
                 AllOf(Contains("z"), Not(Contains("w"))));
+    EXPECT_THAT(completions("struct { int a; union { int b; struct { int c; } d; }; } s; s.|", ""),
+                UnorderedElementsAre("a", "b", "d"));
+    EXPECT_THAT(completions("struct { struct { int c; } d; } s; near[0]; n = s.d.| + 1;", ""),
+                ElementsAre("c"));
+    EXPECT_THAT(completions("struct { float3 u; int v; } s = {near[0], .|};", ""), Contains("v"));
+    EXPECT_THAT(completions("\n#define AT(i) near[i]\nAT(1).|", ""), Contains("xyz"));
+    EXPECT_THAT(completions("\n#define TWO(a) (a + a)\nTWO(near[0].|);", ""), Contains("xyz"));
 }
 
 TEST_F(Service, ExplainsNamesAndCalls) {
