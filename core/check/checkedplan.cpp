@@ -95,10 +95,14 @@ public:
 private:
     BufferId addBuffer(std::uint64_t bytes) {
         m_room -= std::min(m_room, bytes);
+        // The host's memory has large pages, which are much cheaper to touch than a CPU driver's.
+        const HostPointer source =
+            m_device.type == DeviceType::Cpu ? HostPointer::Use : HostPointer::None;
         m_checked.plan.buffers.push_back({.name = "checker",
                                           .type = DataType::of({Scalar::ULong}),
                                           .shape = {bytes / 8 + 1},
                                           .start = {Pattern()},
+                                          .memory = {.hostPointer = source},
                                           .deviceOnly = true});
         return m_checked.plan.buffers.size() - 1;
     }
