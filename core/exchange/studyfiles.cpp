@@ -72,6 +72,7 @@ std::string outcomeOf(const Measurement& result) {
 
 ResultTable tableOf(const Study& study) {
     const bool tuning = study.kind == Study::Kind::Tuning;
+    const bool wide = study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes;
     ResultTable table{{{}}, {}, study.ranking()};
     if (!tuning)
         std::iota(table.results.begin(), table.results.end(), 0);
@@ -92,16 +93,19 @@ ResultTable tableOf(const Study& study) {
         column(study.axes[axis].name, '>', [&](const Measurement& result) {
             return toText(study.axes[axis].values[result.position[axis]]);
         });
-    if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes ||
-        (study.kind == Study::Kind::Slider && study.series().size() > 1))
+    if (wide || (study.kind == Study::Kind::Slider && study.series().size() > 1))
         column("What", '<', [&](const Measurement& result) { return study.nameOf(result); });
-    timed("Kernels", '>', [](const Measurement& result) { return describe(*result.timing); });
+    // The Result column of a wide table may be out of sight.
+    column("Kernels", '>', [&](const Measurement& result) {
+        return result.timing ? describe(*result.timing)
+                             : std::string(wide ? nameOf(result.status) : "");
+    });
     if (study.kind != Study::Kind::Slider)
         timed(tuning ? "Beside the project" : "Beside the first", '<',
               [](const Measurement& result) {
                   return result.relative ? describe(*result.relative) : "";
               });
-    if (study.kind == Study::Kind::Variants || study.kind == Study::Kind::Sizes) {
+    if (wide) {
         timed("Upload", '>',
               [](const Measurement& result) { return formatDuration(result.upload); });
         timed("Download", '>',

@@ -92,13 +92,17 @@ std::vector<std::string> concludeTuning(const Study& study) {
                             study.settingsOf(best), describe(*best.timing),
                             describe(*best.relative)),
                 tally + "."};
+    const std::string before =
+        study.start && study.start->timing
+            ? fmt::format(" ({})", formatDuration(study.start->timing->median))
+            : "";
     const std::string gain =
         !best.relative ? ""
         : best.relative->verdict == Speed::Unclear
             ? ", which is no clear gain on the project as it stands"
             : fmt::format(", {} than the project as it stands", describe(*best.relative));
-    return {fmt::format("The winner is {}: {}{}.", study.settingsOf(best), describe(*best.timing),
-                        gain),
+    return {fmt::format("The winner is {}: {}{}{}.", study.settingsOf(best), describe(*best.timing),
+                        gain, best.relative ? before : ""),
             tally + "."};
 }
 
@@ -227,14 +231,12 @@ std::vector<std::string> conclusionsOf(const Study& study) {
         std::string sentence =
             unclear ? fmt::format("{} is not clearly faster or slower than {}", name, rival)
                     : fmt::format("{} is {} than {}", name, describe(*result.relative), rival);
-        // On one device, transfers differ a little by chance.
         const bool turns =
             !unclear && (result.relative->verdict == Speed::Faster ? whole < 0.75 : whole > 1.33);
         if ((result.device != first->device || turns) && !cores && std::max(whole, 1 / whole) > 1.1)
             sentence += "; with transfers, " + describeSpeedUp(whole);
-        else if (result.device != first->device && !unclear && !cores)
-            sentence += ", in its kernels";
-        sentences.push_back(sentence + ".");
+        sentences.push_back((sentences.empty() && !cores ? "By kernel time, " : "") + sentence +
+                            ".");
     }
     return sentences;
 }

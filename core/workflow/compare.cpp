@@ -100,6 +100,23 @@ std::optional<std::string> strayArgumentOf(const Variant& variant, const Setup& 
     return stray;
 }
 
+struct TransferTimes {
+    Samples uploads;
+    Samples downloads;
+};
+
+/// The kind and size of each transfer of a pass.
+using Moves = std::vector<std::pair<EventKind, std::uint64_t>>;
+
+Moves movesOf(const Timeline& timeline) {
+    Moves moves;
+    for (const Event& event : timeline.events) {
+        if (event.what->kind != EventKind::Kernel)
+            moves.emplace_back(event.what->kind, event.what->bytes);
+    }
+    return moves;
+}
+
 class Comparing {
 public:
     Comparing(const Setup& setup, const CompareRequest& request, WorkerPool& pool,
@@ -130,6 +147,7 @@ private:
         Measurement result;
         Candidate candidate;
         Station* station = nullptr;
+        TransferTimes* transfers = nullptr;
     };
 
     void splitDevice() {
@@ -174,6 +192,13 @@ private:
         return derived;
     }
 
+    /// Entrants that move the same data share its times, or chance would rank them.
+    void noteTransfers(Entrant& entrant, const Timeline& pass) {
+        entrant.transfers = &m_transfers[{entrant.station, movesOf(pass)}];
+        entrant.transfers->uploads.kernelTimes.push_back(pass.uploadTime());
+        entrant.transfers->downloads.kernelTimes.push_back(pass.transferTime() - pass.uploadTime());
+    }
+
     /// Makes the first pass, against which the transfers and later entrants are then measured.
     void enter(Entrant& entrant, const std::shared_ptr<const Setup>& setup, const Device& device,
                std::optional<Yardstick>& yardstick,
@@ -191,22 +216,18 @@ private:
             setup->plan.expectations == yardstick->setup().plan.expectations)
             entrant.candidate.base = yardstick->candidateFor(yardstick->setup())->base;
         entrant.station = &stationFor(device.address, entrant.candidate, bases);
-        std::array<std::vector<Nanoseconds>, 2> transfers;
         for (std::size_t round = 0; round <= transferPasses && entrant.result.status == Status::Ok;
              ++round) {
             const auto pass = entrant.station->tryOut(entrant.candidate, watch);
             judge(pass, entrant.candidate, entrant.result);
             if (!pass)
                 return;
-            transfers[0].push_back(pass->timeline.uploadTime());
-            transfers[1].push_back(pass->timeline.transferTime() - transfers[0].back());
-            if (pass->timeline.total(EventKind::Kernel) > m_rule.budget)
+            const bool isLong = pass->timeline.total(EventKind::Kernel) > m_rule.budget;
+            if (round > 0 || isLong)
+                noteTransfers(entrant, pass->timeline);
+            if (isLong)
                 break;
         }
-        for (std::vector<Nanoseconds>& times : transfers)
-            times.erase(times.begin(), times.begin() + (times.size() > 1 ? 1 : 0));
-        entrant.result.upload = summarize(Samples{transfers[0]}).median;
-        entrant.result.download = summarize(Samples{transfers[1]}).median;
         if (yardstick || entrant.result.status != Status::Ok)
             return;
         if (own.needsResults() && !m_request.baseline && m_study.planned > 1 &&
@@ -222,6 +243,7 @@ private:
         std::optional<Yardstick> yardstick;
         std::map<DeviceAddress, std::vector<const Plan*>> bases;
         std::vector<PassTimer> timers;
+        m_transfers.clear();
         for (const Device& device : m_devices) {
             for (const Version& version : m_versions) {
                 Entrant& entrant = entrants.emplace_back(Entrant{{version.name, device.name}});
@@ -256,6 +278,10 @@ private:
                 std::tie(result.timing, result.relative) = std::pair(*own->timing, own->relative);
             else if (own != nullptr)
                 noteFailure(own->timing.error(), result);
+            if (entrant.transfers != nullptr) {
+                result.upload = summarize(entrant.transfers->uploads).median;
+                result.download = summarize(entrant.transfers->downloads).median;
+            }
             if (result.status != Status::Stopped)
                 m_study.results.push_back(std::move(result));
         }
@@ -270,6 +296,7 @@ private:
     std::vector<Device> m_devices;
     SamplingRule m_rule;
     std::map<std::pair<DeviceAddress, std::ptrdiff_t>, Station> m_stations;
+    std::map<std::pair<const Station*, Moves>, TransferTimes> m_transfers;
 };
 
 std::optional<Failure> refusalOf(const Setup& setup, const CompareRequest& request) {

@@ -29,6 +29,8 @@ broken = { options = "-DMODE=2" })"));
     EXPECT_THAT(results["wrong"].reason, HasSubstr("[7]"));
     EXPECT_THAT(results["broken"].reason, HasSubstr("not this one"));
     EXPECT_GT(results["default"].upload.count(), 0);
+    EXPECT_EQ(results["other"].upload, results["default"].upload);
+    EXPECT_EQ(results["other"].download, results["default"].download);
     EXPECT_THAT(study, Ended(Status::BuildError));
 }
 
