@@ -55,8 +55,13 @@ std::vector<Final::Finalist> Final::takeTurns(Station& station, const Candidate&
         timers.push_back(station.timerFor(finalist.entry.candidate, m_study.caches, limited));
     const auto sampled =
         sampleInTurns(timers, {.budget = 0s, .fewestRounds = 8, .patience = 400ms});
-    if (timers.size() > finalists.size() && sampled.front().timing)
+    if (timers.size() > finalists.size() && sampled.front().timing) {
         m_study.start->timing = *sampled.front().timing;
+        for (Measurement& result : m_study.results) {
+            if (result.timing && result.parameters == m_study.start->parameters)
+                result.timing = m_study.start->timing;
+        }
+    }
     for (auto own = sampled.end() - std::ssize(finalists); const Finalist& finalist : finalists) {
         Measurement& result = m_study.results[finalist.result];
         if (own->timing)

@@ -36,6 +36,15 @@ TEST_F(Tuning, GoesOnAfterACrashAndAHang) {
     EXPECT_EQ(study.best, 2);
 }
 
+TEST_F(Tuning, GivesTheProjectsOwnRowItsTimeFromTheFinal) {
+    const Study study =
+        tune(load(doubling, doublingProject("ROUNDS = { value = 20000, sweep = [10, 20000] }")));
+    ASSERT_THAT(study, Ended(Status::Ok));
+    const Nanoseconds before = study.start.value().timing.value().median;
+    EXPECT_EQ(study.results.at(study.ranking().back()).timing.value().median, before);
+    EXPECT_THAT(conclusionsOf(study).front(), HasSubstr("as it stands (" + formatDuration(before)));
+}
+
 TEST_F(Tuning, OffersLocalSizesThatDivideTheLaunch) {
     const kiln::Setup setup = load(doubling, doublingProject(), {.values = {"N=96"}});
     const Study study = tune(setup);
