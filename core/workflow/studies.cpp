@@ -29,7 +29,8 @@ StudyControl reportingTo(const Workbench::JobContext& job, const Show& show) {
 } // namespace
 
 Studies::Studies(Workbench& bench) : m_bench(bench) {
-    connect(&bench, &Workbench::revised, this, &Studies::changed);
+    for (const auto signal : {&Workbench::revised, &Workbench::setupChanged})
+        connect(&bench, signal, this, &Studies::changed);
     connect(&bench, &Workbench::jobDropped, this, [this] {
         Results& results = m_results[m_bench.projectFile()];
         results.explanation.underWay = false;
@@ -42,6 +43,13 @@ Studies::Studies(Workbench& bench) : m_bench(bench) {
         }
         Q_EMIT changed();
     });
+}
+
+bool Studies::isAsItStands(const RunRecord* subject) const {
+    if (subject == nullptr || !m_bench.isSetupCurrent())
+        return false;
+    const RunRecord present = recordOf(*m_bench.setup(), "", "", {});
+    return present.files == subject->files && present.setup == subject->setup;
 }
 
 template <class Value, class Work>

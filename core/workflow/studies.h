@@ -38,7 +38,8 @@ public:
     [[nodiscard]] const Results& results() { return m_results[m_bench.projectFile()]; }
     template <class Value>
     [[nodiscard]] bool isStale(const Kept<Value>& kept) const {
-        return kept.revision != m_bench.revision();
+        return kept.revision != m_bench.revision() &&
+               (kept.revision < m_bench.lastEdit() || !isAsItStands(kept.subject.get()));
     }
 
 Q_SIGNALS:
@@ -46,6 +47,8 @@ Q_SIGNALS:
     void comparisonRequested();
 
 private:
+    /// Files that are not open may have changed while another project was active.
+    [[nodiscard]] bool isAsItStands(const RunRecord* subject) const;
     /// `work` gets the job, and a function that shows results so far.
     template <class Value, class Work>
     void start(Kept<Value> Results::* place, const Work& work);

@@ -138,7 +138,7 @@ void Workbench::activate(const fs::path& file) {
     m_check.reset();
     m_checkIsLatest = false;
     m_deviceThread.start([report = std::move(m_report), results = std::move(m_results)] {});
-    edited(false);
+    revise(false);
     Q_EMIT setupChanged();
     Q_EMIT reportChanged();
     Q_EMIT problemsChanged();
@@ -175,6 +175,11 @@ void Workbench::closeAllBut(const std::vector<fs::path>& kept) {
 }
 
 void Workbench::edited(bool typed) {
+    m_lastEdit = m_revision + 1;
+    revise(typed);
+}
+
+void Workbench::revise(bool typed) {
     const bool wasCurrent = !isReportStale() || currentCheck() != nullptr;
     ++m_revision;
     m_buildPause.stop();

@@ -50,6 +50,8 @@ public:
     /// Null while nothing is active, and until the active project has been read.
     [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return m_setup; }
     [[nodiscard]] std::uint64_t revision() const { return m_revision; }
+    /// The last revision that did more than make another project active.
+    [[nodiscard]] std::uint64_t lastEdit() const { return m_lastEdit; }
     /// Whether `setup` reflects every edit so far.
     [[nodiscard]] bool isSetupCurrent() const { return m_setup && m_setupRevision == m_revision; }
     /// The program that an open source is part of, as it stands. Nothing until there is a set-up.
@@ -140,6 +142,7 @@ private:
                         const std::string& wanted);
     void scanOtherMachines(const std::string& wanted);
     void edited(bool typed);
+    void revise(bool typed);
     [[nodiscard]] std::function<std::shared_ptr<const Setup>()>
     setupJob(bool forForms, const Device* target) const;
     void lint();
@@ -172,6 +175,7 @@ private:
     std::map<std::filesystem::path, std::string> m_chosenKernels;
 
     std::atomic<std::uint64_t> m_revision = 0;
+    std::uint64_t m_lastEdit = 0;
     std::shared_ptr<const Setup> m_setup;
     std::uint64_t m_setupRevision = 0;
     Diagnostics m_compilerProblems;

@@ -87,6 +87,13 @@ TEST_F(Measuring, ComparesKernelsOverSizesAndExportsTheResult) {
     EXPECT_EQ(QImage(toQString(files / "chart.png")).width(), 1520);
     EXPECT_THAT(files.read("report.html"), HasSubstr("void adding"));
 
+    for (const auto& file : {files.write("other.cl", "kernel void other() {}"), files / "k.cl"}) {
+        ide.drop(file);
+        ide.settle();
+    }
+    EXPECT_THAT(tableOf<ComparePanel>(), HasSubstr("adding"));
+    EXPECT_THAT(ide.visibleText().toStdString(), testing::Not(HasSubstr("Changed since")));
+
     ide.replaceInEditor("2 * a[i]", "a[i] * 2");
     tableOf<ComparePanel>();
     EXPECT_THAT(ide.visibleText().toStdString(), HasSubstr("Changed since"));

@@ -24,7 +24,11 @@ LessonPanel::LessonPanel(Workbench& bench, FileCommands& files, Selection& selec
           m_course, selection,
           {showPanel, [this] { return openAnswer(); }, [this] { enter(*m_open + 1); }})) {
     setMinimumWidth(120);
-    connect(&bench, &Workbench::revised, m_page, &LessonPage::outdateMark);
+    connect(&bench.workspace(), &Workspace::textChanged, this,
+            [this](const std::filesystem::path& file) {
+                if (m_open && m_course.lessonOf(file) == m_open)
+                    m_page->outdateMark();
+            });
     m_list->setAccessibleName(tr("Lessons"));
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setHeaderHidden(true);

@@ -28,7 +28,6 @@ ComparePanel::ComparePanel(Workbench& bench, Studies& studies)
     connect(m_range, &QComboBox::currentIndexChanged, this, &ComparePanel::suggestSizes);
     connect(m_sizes, &QLineEdit::returnPressed, this, &ComparePanel::start);
     connect(&studies, &Studies::changed, this, &LazyPanel::invalidate);
-    connect(&bench, &Workbench::setupChanged, this, &LazyPanel::invalidate);
     for (const auto signal : {&Workbench::setupChanged, &Workbench::stateChanged})
         connect(&bench, signal, this, &ComparePanel::turnToWanted, Qt::QueuedConnection);
     connect(&bench, &Workbench::stopRequested, this, [this] { m_wanted.reset(); });

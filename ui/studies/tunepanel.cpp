@@ -21,7 +21,6 @@ TunePanel::TunePanel(Workbench& bench, Studies& studies, SetupEditor& editor)
                            nullptr, m_results->tools()}),
                       m_results});
     connect(&studies, &Studies::changed, this, &LazyPanel::invalidate);
-    connect(&bench, &Workbench::setupChanged, this, &LazyPanel::invalidate);
 }
 
 std::vector<Device> TunePanel::twins() const {

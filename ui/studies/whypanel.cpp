@@ -7,7 +7,6 @@ WhyPanel::WhyPanel(Workbench& bench, Studies& studies) : m_bench(bench), m_studi
                            m_results->tools()}),
                       m_results});
     connect(&studies, &Studies::changed, this, &LazyPanel::invalidate);
-    connect(&bench, &Workbench::setupChanged, this, &LazyPanel::invalidate);
 }
 
 void WhyPanel::refresh() {
