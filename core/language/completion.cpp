@@ -5,6 +5,7 @@
 #include "language/reference.h"
 #include "language/vocabulary.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -108,9 +109,15 @@ bool followsDot(std::string_view before) {
     return before.ends_with('.') || before.ends_with("->");
 }
 
+/// `uint` for `unsigned int`, and `struct` for one without a name, which clang names by its place.
+std::string briefNameOf(CXType type) {
+    const std::string name = take(clang_getTypeSpelling(type));
+    return boost::replace_first_copy(name.substr(0, name.find(" (unnamed")), "unsigned ", "u");
+}
+
 std::vector<Completion> swizzlesOf(CXType vector) {
     const auto lanes = static_cast<std::size_t>(clang_getNumElements(vector));
-    const std::string scalar = take(clang_getTypeSpelling(clang_getElementType(vector)));
+    const std::string scalar = briefNameOf(clang_getElementType(vector));
     std::vector<Completion> found;
     const auto add = [&](const std::string& name, std::size_t count, const char* explanation) {
         found.push_back({name, CompletionKind::Field,
@@ -139,7 +146,7 @@ std::vector<Completion> fieldCompletionsOf(CXType record) {
             std::ranges::move(fieldCompletionsOf(field.type()), std::back_inserter(found));
         else
             found.push_back({field.name(), CompletionKind::Field,
-                             take(clang_getTypeSpelling(clang_getCursorType(field.handle())))});
+                             briefNameOf(clang_getCursorType(field.handle()))});
     }
     return found;
 }

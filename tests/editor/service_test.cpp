@@ -71,6 +71,13 @@ TEST_F(Service, CompletesWhatIsInScope) {
     EXPECT_THAT(completions("\n#define TWO(a) (a + a)\nTWO(near[0].|);", ""), Contains("xyz"));
 }
 
+TEST_F(Service, GivesMembersTheTypesThatUsersWrite) {
+    EXPECT_THAT(service.complete(inKernel("uchar4 v; v.|")),
+                Contains(testing::Field(&Completion::detail, "uchar2")));
+    EXPECT_THAT(service.complete(inKernel("struct { struct { int c; } d; } s; s.|")),
+                ElementsAre(testing::Field(&Completion::detail, "struct")));
+}
+
 TEST_F(Service, ExplainsNamesAndCalls) {
     EXPECT_THAT(
         hoverIn("ne|ar[0] = 0;"),
