@@ -19,6 +19,8 @@ struct Usage {
     bool escapes = false;
     /// Something is added to an element, by `+=` or an atomic.
     bool accumulates = false;
+    /// An element is changed by compare-and-swap, as in a lock or a sum of floats.
+    bool exchanges = false;
     /// Of an image: the family of the built-ins that it is passed to.
     std::optional<Texel> texel;
     /// Of an image: whether it is read through a sampler that filters linearly, or through the

@@ -168,7 +168,8 @@ std::optional<Tracer::Value> Tracer::callMemoryFunction(std::string_view name,
             arguments[0], strideAt(0),
             {.loads = true,
              .stores = true,
-             .accumulates = name.find("_add") != std::string_view::npos || name.ends_with("_inc")});
+             .accumulates = name.find("_add") != std::string_view::npos || name.ends_with("_inc"),
+             .exchanges = name.ends_with("_cmpxchg")});
         std::ranges::for_each(arguments.subspan(1),
                               [this](const Value& argument) { escape(argument); });
         return unknown();

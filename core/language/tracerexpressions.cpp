@@ -418,6 +418,7 @@ void Tracer::record(const Value& address, const Formula& bytes, const Usage& usa
         all.loads |= usage.loads;
         all.stores |= usage.stores;
         all.accumulates |= usage.accumulates;
+        all.exchanges |= usage.exchanges;
     }
 }
 

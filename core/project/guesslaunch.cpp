@@ -251,6 +251,8 @@ private:
                 return access.region == index && !access.stores;
             }))
             return {{ConstantFill{{{"0"}}}}, "the kernel adds to it"};
+        if (argument.usage.exchanges)
+            return {{ConstantFill{{{"0"}}}}, "the kernel updates it by compare-and-swap"};
 
         std::vector<Component> components =
             argument.type.value_or(DataType::of({Scalar::UChar})).components();

@@ -129,6 +129,14 @@ TEST_F(Completing, CarriesValuesOverToRenamedThings) {
     EXPECT_THAT(completed.guesses, IsEmpty());
 }
 
+TEST_F(Completing, StartsASumByCompareAndSwapAtZero) {
+    const auto setup = load(R"(kernel void k(global uint* sum) {
+        uint seen = *sum;
+        atomic_cmpxchg(sum, seen, as_uint(as_float(seen) + 1));
+    })");
+    EXPECT_TRUE(std::holds_alternative<ConstantFill>(setup.project.buffers.at(0).fill.whole));
+}
+
 TEST_F(Completing, OffersToDefineMacrosButNotTypos) {
     const auto setup = load("__kernel void k(__global DATA_TYPE* a) { a[0] = TILE + valeu; }");
     EXPECT_THAT(setup.offers,
