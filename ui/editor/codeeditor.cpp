@@ -48,7 +48,6 @@ CodeEditor::CodeEditor(Syntax syntax) : m_syntax(syntax) {
     setIndentationsUseTabs(false);
     setTabWidth(indentSpaces);
     setBackspaceUnindents(true);
-    setBraceMatching(SloppyBraceMatch);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setExtraAscent(1);
@@ -75,6 +74,7 @@ CodeEditor::CodeEditor(Syntax syntax) : m_syntax(syntax) {
             });
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
     connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::indentAfter);
+    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, &CodeEditor::matchBraces);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, [this] {
         m_marginDigits = 0;
         fitMargin();
@@ -99,6 +99,23 @@ void CodeEditor::setUpFolding() {
     SendScintilla(SCI_SETAUTOMATICFOLD, SC_AUTOMATICFOLD_SHOW | SC_AUTOMATICFOLD_CHANGE);
     SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDER, SC_MARK_ARROW);
     SendScintilla(SCI_MARKERDEFINE, SC_MARKNUM_FOLDEROPEN, SC_MARK_ARROWDOWN);
+}
+
+/// QScintilla's own matching takes `<` and `>` for braces, and marks comparisons as unmatched.
+void CodeEditor::matchBraces() {
+    const auto isBrace = [this](long position) {
+        const auto letter = static_cast<char>(SendScintilla(SCI_GETCHARAT, position));
+        return std::string_view("()[]{}").find(letter) != std::string_view::npos &&
+               !isProseAt(position);
+    };
+    const long brace = caret() > 0 && isBrace(caret() - 1) ? caret() - 1
+                       : isBrace(caret())                  ? caret()
+                                                           : -1;
+    const long other = brace >= 0 ? SendScintilla(SCI_BRACEMATCH, brace, 0L) : -1;
+    if (brace >= 0 && other < 0)
+        SendScintilla(SCI_BRACEBADLIGHT, brace);
+    else
+        SendScintilla(SCI_BRACEHIGHLIGHT, brace, other);
 }
 
 void CodeEditor::toggleFold() {

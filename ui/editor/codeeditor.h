@@ -85,6 +85,7 @@ private:
     void applyTheme();
     void fitMargin();
     void setUpFolding();
+    void matchBraces();
     void noteChange(int flags, std::string_view text);
     [[nodiscard]] int styleAt(long position) const;
     void indentAfter(int character);
