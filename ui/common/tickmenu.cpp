@@ -10,6 +10,9 @@ TickMenu::TickMenu(QWidget& parent, const std::function<void(TickMenu&)>& fill) 
         clear();
         fill(*this);
     });
+    // The pointer leaves the button while the menu has it, so Qt goes on drawing it as hovered.
+    connect(this, &QMenu::aboutToHide, this,
+            [&parent] { parent.setAttribute(Qt::WA_UnderMouse, false); });
 }
 
 QAction* TickMenu::addTick(QString text, const std::function<bool()>& isOn,

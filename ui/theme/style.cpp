@@ -4,7 +4,7 @@
 
 #include <QPainter>
 #include <QStyleOption>
-#include <QWidget>
+#include <QTabBar>
 
 namespace kiln {
 namespace {
@@ -79,6 +79,9 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_PanelButtonCommand:
         return drawButton(option, painter, widget, false);
     case PE_PanelButtonTool:
+        // A tab bar's scroll buttons lie over its tabs.
+        if (widget != nullptr && qobject_cast<const QTabBar*>(widget->parent()) != nullptr)
+            painter->fillRect(option->rect, theme.window);
         return drawButton(option, painter, widget, true);
     case PE_PanelLineEdit:
         if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);

@@ -109,7 +109,10 @@ MainWindow::MainWindow(Workbench& bench, Theme& theme, QSettings& settings)
     if (const QSize wanted(1440, 900);
         !restoreGeometry(settings.value(geometryKey).toByteArray())) {
         resize(wanted.boundedTo(screen()->availableSize()));
-        setWindowState(size() == wanted ? Qt::WindowNoState : Qt::WindowMaximized);
+        // The frame's size is not known until the window shows.
+        const QSize framed = wanted.grownBy({8, 48, 8, 8});
+        setWindowState(framed.boundedTo(screen()->availableSize()) == framed ? Qt::WindowNoState
+                                                                             : Qt::WindowMaximized);
     }
     m_docks.reset();
     restoreState(settings.value(layoutKey).toByteArray());
