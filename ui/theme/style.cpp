@@ -41,6 +41,9 @@ void drawButton(const QStyleOption* option, QPainter* painter, const QWidget* wi
     const Colors& theme = colors();
     const bool active = is(option, QStyle::State_Enabled | QStyle::State_MouseOver) ||
                         is(option, QStyle::State_Sunken);
+    // A tab bar's scroll buttons lie over its tabs.
+    if (widget != nullptr && qobject_cast<const QTabBar*>(widget->parent()) != nullptr)
+        painter->fillRect(option->rect, theme.window);
     QColor fill = flat ? Qt::transparent : theme.field;
     if (isPrimary(option, widget))
         fill = active ? blend(theme.accent, theme.text, 0.85F) : theme.accent;
@@ -79,9 +82,6 @@ void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, 
     case PE_PanelButtonCommand:
         return drawButton(option, painter, widget, false);
     case PE_PanelButtonTool:
-        // A tab bar's scroll buttons lie over its tabs.
-        if (widget != nullptr && qobject_cast<const QTabBar*>(widget->parent()) != nullptr)
-            painter->fillRect(option->rect, theme.window);
         return drawButton(option, painter, widget, true);
     case PE_PanelLineEdit:
         if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
