@@ -3,7 +3,7 @@ target_link_libraries(kiln-worker PRIVATE kiln_worker_server)
 
 # It goes into other people's programs, so it shows them only its entry points and asks for no C++ library.
 add_library(kiln-capture MODULE capture/main.cpp)
-target_link_libraries(kiln-capture PRIVATE kiln_intercept)
+target_link_libraries(kiln-capture PRIVATE kiln_opencl_intercept)
 target_compile_options(kiln-capture PRIVATE -fno-sanitize=all)
 target_link_options(kiln-capture PRIVATE -fno-sanitize=all -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 set_target_properties(kiln-capture PROPERTIES CXX_VISIBILITY_PRESET hidden

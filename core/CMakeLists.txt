@@ -25,11 +25,11 @@ set_source_files_properties(opencl/errors.cpp opencl/properties.cpp opencl/prope
 target_compile_definitions(kiln_opencl PRIVATE
     KILN_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 
-kiln_layer(intercept
+kiln_layer(opencl/intercept
     SOURCES hooks.cpp journal.cpp snapshot.cpp watcher.cpp
     USES plan)
-target_compile_options(kiln_intercept PRIVATE -fno-sanitize=all)
-target_compile_definitions(kiln_intercept PUBLIC CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(kiln_opencl_intercept PRIVATE -fno-sanitize=all)
+target_compile_definitions(kiln_opencl_intercept PUBLIC CL_TARGET_OPENCL_VERSION=300)
 
 kiln_layer(worker/protocol
     SOURCES messages.cpp

@@ -1,4 +1,4 @@
-#include "intercept/hooks.h"
+#include "opencl/intercept/hooks.h"
 
 #include <CL/cl_layer.h>
 

@@ -1,4 +1,4 @@
-#include "intercept/watcher.h"
+#include "opencl/intercept/watcher.h"
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
-#include "intercept/hooks.h"
+#include "opencl/intercept/hooks.h"
 
-#include "intercept/watcher.h"
+#include "opencl/intercept/watcher.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "intercept/snapshot.h"
+#include "opencl/intercept/snapshot.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "intercept/journal.h"
-#include "intercept/next.h"
+#include "opencl/intercept/journal.h"
+#include "opencl/intercept/next.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "intercept/snapshot.h"
+#include "opencl/intercept/snapshot.h"
 
 #include <atomic>
 #include <deque>

@@ -1,4 +1,4 @@
-#include "intercept/journal.h"
+#include "opencl/intercept/journal.h"
 
 #include <atomic>
 #include <cstring>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "intercept/next.h"
+#include "opencl/intercept/next.h"
 
 namespace kiln::intercept {
 
