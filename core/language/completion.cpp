@@ -5,7 +5,6 @@
 #include "language/reference.h"
 #include "language/vocabulary.h"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -109,15 +108,9 @@ bool followsDot(std::string_view before) {
     return before.ends_with('.') || before.ends_with("->");
 }
 
-/// `uint` for `unsigned int`, and `struct` for one without a name, which clang names by its place.
-std::string briefNameOf(CXType type) {
-    const std::string name = take(clang_getTypeSpelling(type));
-    return boost::replace_first_copy(name.substr(0, name.find(" (unnamed")), "unsigned ", "u");
-}
-
 std::vector<Completion> swizzlesOf(CXType vector) {
     const auto lanes = static_cast<std::size_t>(clang_getNumElements(vector));
-    const std::string scalar = briefNameOf(clang_getElementType(vector));
+    const std::string scalar = typeNameOf(clang_getElementType(vector));
     std::vector<Completion> found;
     const auto add = [&](const std::string& name, std::size_t count, const char* explanation) {
         found.push_back({name, CompletionKind::Field,
@@ -142,11 +135,13 @@ std::vector<Completion> swizzlesOf(CXType vector) {
 std::vector<Completion> fieldCompletionsOf(CXType record) {
     std::vector<Completion> found;
     for (const Cursor& field : fieldsOf(record)) {
+        // Clang names a struct that has no name by its place.
+        const std::string type = typeNameOf(clang_getCursorType(field.handle()));
         if (clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(field.type())) != 0)
             std::ranges::move(fieldCompletionsOf(field.type()), std::back_inserter(found));
         else
-            found.push_back({field.name(), CompletionKind::Field,
-                             briefNameOf(clang_getCursorType(field.handle()))});
+            found.push_back(
+                {field.name(), CompletionKind::Field, type.substr(0, type.find(" (unnamed"))});
     }
     return found;
 }

@@ -3,6 +3,7 @@
 #include "data/text.h"
 
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -207,6 +208,10 @@ std::optional<ImageKind> imageKindOf(std::string_view spelling) {
             return kind;
     }
     return std::nullopt;
+}
+
+std::string typeNameOf(CXType type) {
+    return boost::replace_first_copy(take(clang_getTypeSpelling(type)), "unsigned ", "u");
 }
 
 std::vector<Cursor> fieldsOf(CXType type) {

@@ -91,6 +91,8 @@ private:
 [[nodiscard]] std::int64_t sizeOf(CXType type);
 /// The size of what a pointer points to or an array holds.
 [[nodiscard]] std::int64_t strideOf(CXType type);
+/// With `uint` for `unsigned int`, and so on.
+[[nodiscard]] std::string typeNameOf(CXType type);
 /// None unless it is a struct or a union.
 [[nodiscard]] std::vector<Cursor> fieldsOf(CXType type);
 

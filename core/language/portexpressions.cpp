@@ -16,11 +16,8 @@ namespace {
 std::string shortNameOf(CXType type) {
     if (type.kind == CXType_Pointer)
         return shortNameOf(clang_getPointeeType(type)) + "*";
-    std::string name =
-        take(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(type))));
-    boost::replace_first(name, "long long", "long");
-    boost::replace_first(name, "unsigned ", "u");
-    return name;
+    return boost::replace_first_copy(
+        typeNameOf(clang_getUnqualifiedType(clang_getCanonicalType(type))), "long long", "long");
 }
 
 /// "threadIdx.x" for such a node, and else nothing.

@@ -92,17 +92,16 @@ std::vector<std::string> concludeTuning(const Study& study) {
                             study.settingsOf(best), describe(*best.timing),
                             describe(*best.relative)),
                 tally + "."};
-    const std::string before =
-        study.start && study.start->timing
-            ? fmt::format(" ({})", formatDuration(study.start->timing->median))
-            : "";
-    const std::string gain =
-        !best.relative ? ""
-        : best.relative->verdict == Speed::Unclear
-            ? ", which is no clear gain on the project as it stands"
-            : fmt::format(", {} than the project as it stands", describe(*best.relative));
-    return {fmt::format("The winner is {}: {}{}{}.", study.settingsOf(best), describe(*best.timing),
-                        gain, best.relative ? before : ""),
+    std::string gain;
+    if (best.relative) {
+        gain = best.relative->verdict == Speed::Unclear
+                   ? ", which is no clear gain on the project as it stands"
+                   : fmt::format(", {} than the project as it stands", describe(*best.relative));
+        if (study.start && study.start->timing)
+            gain += fmt::format(" ({})", formatDuration(study.start->timing->median));
+    }
+    return {fmt::format("The winner is {}: {}{}.", study.settingsOf(best), describe(*best.timing),
+                        gain),
             tally + "."};
 }
 

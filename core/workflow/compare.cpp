@@ -101,8 +101,8 @@ std::optional<std::string> strayArgumentOf(const Variant& variant, const Setup& 
 }
 
 struct TransferTimes {
-    Samples uploads;
-    Samples downloads;
+    std::vector<Nanoseconds> uploads;
+    std::vector<Nanoseconds> downloads;
 };
 
 /// The kind and size of each transfer of a pass.
@@ -195,8 +195,9 @@ private:
     /// Entrants that move the same data share its times, or chance would rank them.
     void noteTransfers(Entrant& entrant, const Timeline& pass) {
         entrant.transfers = &m_transfers[{entrant.station, movesOf(pass)}];
-        entrant.transfers->uploads.kernelTimes.push_back(pass.uploadTime());
-        entrant.transfers->downloads.kernelTimes.push_back(pass.transferTime() - pass.uploadTime());
+        const Nanoseconds upload = pass.uploadTime();
+        entrant.transfers->uploads.push_back(upload);
+        entrant.transfers->downloads.push_back(pass.transferTime() - upload);
     }
 
     /// Makes the first pass, against which the transfers and later entrants are then measured.
@@ -279,8 +280,8 @@ private:
             else if (own != nullptr)
                 noteFailure(own->timing.error(), result);
             if (entrant.transfers != nullptr) {
-                result.upload = summarize(entrant.transfers->uploads).median;
-                result.download = summarize(entrant.transfers->downloads).median;
+                result.upload = summarize(Samples{entrant.transfers->uploads}).median;
+                result.download = summarize(Samples{entrant.transfers->downloads}).median;
             }
             if (result.status != Status::Stopped)
                 m_study.results.push_back(std::move(result));

@@ -191,9 +191,8 @@ void Course::check(const Lesson& lesson) {
         job.post([this, mark, name = lesson.name, revision = job.revision] {
             // The trials have launches of their own, which the debugger and the form do not show.
             Diagnostics problems;
-            for (const auto& [severity, code, message, field, place, witness, fixes] :
-                 mark.diagnostics)
-                problems.push_back({severity, code, message, {}, place});
+            for (const Diagnostic& each : mark.diagnostics)
+                problems.push_back({each.severity, each.code, each.message, {}, each.location});
             m_bench.keepProblems(std::move(problems), revision);
             if (mark.status == Status::Ok)
                 change(name, [](Standing& standing) { standing.passed = true; });
